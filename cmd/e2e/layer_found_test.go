@@ -134,3 +134,12 @@ func TestTheManagerListsFindsAndWarnsOfAReplacedToken(t *testing.T) {
 	term.step("d", "has a new token in place of yours")
 	wantNone(t, term.output(), "SECRET")
 }
+
+func TestALaunchsCommandIsStoredWithoutItsSecrets(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, w *world, _ string) {
+		w.ok("exec", layerSpace, "--", "sh", "-c", "echo a > ~/.toolrc", "tool", "--password", "SECRET one", "-u", "me:SECRET-2", "DB_TOKEN=SECRET-3")
+		listed := w.ok("home", layerSpace, "--json")
+		wantMentions(t, listed, "--password '‹masked›' -u 'me:‹masked›' 'DB_TOKEN=‹masked›'")
+		wantNone(t, listed+w.sh(`find ~/.quarters -name work -prune -o -type f -exec cat {} +`), "SECRET")
+	})
+}

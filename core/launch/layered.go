@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"syscall"
 	"time"
 
@@ -193,11 +192,7 @@ func (s *session) describe(l *layer.Layer) runs.Run {
 	line := filepath.Base(cmp.Or(s.Shell, s.Space.DefaultShell))
 	if len(s.Command) > 0 {
 		// It is stored, and shown beside each change.
-		words := slices.Clone(s.Command)
-		for i, word := range words {
-			words[i] = string(secret.Redact(".profile", []byte(word[:min(len(word), longest)])))
-		}
-		line = human.CommandLine(words)
+		line = human.CommandLine(secret.RedactCommand(s.Command))
 	}
 	return runs.Run{Command: statefile.Name(line[:min(len(line), longest)]), Directory: statefile.Name(cwd)}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/quarters/core/fault"
+	"example.com/quarters/core/home/secret"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/statefile"
 )
@@ -32,7 +33,7 @@ func Lines(sp space.Space) []string {
 	return file.Lines
 }
 
-// Remember makes a line the newest.
+// Remember makes a line the newest, unless it holds a secret.
 func Remember(sp space.Space, line string) error {
 	var file commandsFile
 	if _, err := statefile.Load(path(sp), formatVersion, &file); err != nil && !fault.Is(err, fault.CorruptState) {
@@ -41,12 +42,17 @@ func Remember(sp space.Space, line string) error {
 	return statefile.SaveUnsynced(path(sp), formatVersion, &commandsFile{Lines: Distinct([]string{line}, file.Lines)})
 }
 
-// Distinct joins lists of lines, and keeps the first few that differ.
+// Distinct joins lists of lines, and keeps the first few that differ and hold no secret.
 func Distinct(lists ...[]string) (lines []string) {
 	for _, line := range slices.Concat(lists...) {
-		if len(lines) < Most && !slices.Contains(lines, line) {
+		if len(lines) < Most && !slices.Contains(lines, line) && !holdsSecret(line) {
 			lines = append(lines, line)
 		}
 	}
 	return lines
+}
+
+// holdsSecret is also true of a line that was redacted already, which would not run as it did.
+func holdsSecret(line string) bool {
+	return slices.ContainsFunc(secret.RedactCommand(Command(line, "sh")), secret.IsRedacted)
 }

@@ -46,3 +46,18 @@ func TestRemember(t *testing.T) {
 		t.Errorf("a newer format gave %v", err)
 	}
 }
+
+func TestALineWithASecretIsNeitherStoredNorOffered(t *testing.T) {
+	sp := space.Space{Root: t.TempDir()}
+	err := os.WriteFile(path(sp), []byte(`{"version":1,"lines":["old --token kettle"]}`), 0o600)
+	for _, line := range []string{"make", "tool --password kettle", "API_KEY=kettle make | less"} {
+		err = errors.Join(err, Remember(sp, line))
+	}
+	stored, readErr := os.ReadFile(path(sp))
+	if err != nil || readErr != nil || strings.Contains(string(stored), "kettle") {
+		t.Errorf("stored %s: %v, %v", stored, err, readErr)
+	}
+	if got := Distinct(Lines(sp), []string{"tool --password '‹masked›'"}); !slices.Equal(got, []string{"make"}) {
+		t.Errorf("offered %q", got)
+	}
+}

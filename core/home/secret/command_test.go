@@ -1,0 +1,36 @@
+package secret
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestACommandIsRedactedAsAWhole(t *testing.T) {
+	secretPart := regexp.MustCompile(`(?s)«.*?»`)
+	// A bar stands between two words.
+	for _, command := range []string{
+		"tool|--password|«tea»|--verbose",
+		"tool|--password|«a b;c'd $(e)»|next",
+		"tool|--api-key=«a b»|--token|«" + generated + "»",
+		"env|DB_PASSWORD=«tea kettle»|PORT=80|make",
+		"mysql|-u|me|-p«tea&kettle»|shop",
+		"sshpass|-p|«tea»|ssh|-p|2222|host",
+		"curl|-u|me:«tea kettle»|https://example.net",
+		"curl|-H|Authorization: «Bearer tea»|-H|X-Api-Key: «kettle»|-H|Accept: text/plain",
+		"git|clone|https://me:«tea»@example.net/a.git",
+		"npm|config|set|//registry.example.net/:_authToken|«kettle»",
+		"sh|-c|cd /tmp; tool --password «tea» && echo done",
+		"tool|«" + githubToken + "»",
+		"tool|--password|«tea-kettle»|--again|«tea-kettle»",
+		"claude|-p|mend the password form|--model|large",
+		"mkdir|-p|a/b|",
+		"gh|auth|login|--with-token|--hostname|example.net",
+	} {
+		want := strings.Split(secretPart.ReplaceAllString(command, shown), "|")
+		if got := RedactCommand(strings.Split(unmark.Replace(command), "|")); !slices.Equal(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
