@@ -94,7 +94,7 @@ func (s *session) dropCheckpoint() error {
 	if s.safe.checkpoint.Number = 0; c.Number == 0 {
 		return nil
 	}
-	return c.End(s.Space, true)
+	return c.RecordIdle(s.Space)
 }
 
 // noticeUnsaved names, when that is news, the files that the user would expect to be in the checkpoint.

@@ -23,7 +23,8 @@ type Kind string
 const (
 	Launch   Kind = "launch"
 	Interval Kind = "interval" // during a run that lasts
-	End      Kind = "end"      // before files that a run planted are moved to review
+	Return   Kind = "return"   // when a launch returned, and programs of its run stayed
+	End      Kind = "end"      // when a run's last program ended
 	Restore  Kind = "restore"
 	Undo     Kind = "undo"
 )
@@ -46,6 +47,11 @@ type Checkpoint struct {
 
 	// EndedUnixNS is when the run was settled, or the restore carried out.
 	EndedUnixNS int64 `json:"ended_unix_ns,omitempty"`
+	// ReturnNumber and EndNumber are the checkpoints of those kinds that belong to this launch's run. Each is zero if none was made.
+	ReturnNumber int `json:"return,omitempty"`
+	EndNumber    int `json:"end,omitempty"`
+	// EndUnknown says that nothing saw the run end, as after a crash, so that any later change may be the user's.
+	EndUnknown bool `json:"end_unknown,omitempty"`
 	// Idle says that the run changed nothing.
 	Idle bool `json:"idle,omitempty"`
 	// Covered are the paths at which the run had the layer's version, and so could not reach the real one.

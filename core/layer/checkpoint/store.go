@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -82,15 +81,6 @@ func (c Checkpoint) Damaged(sp space.Space, err error) error {
 // Rewrite saves the record.
 func (c *Checkpoint) Rewrite(sp space.Space) error {
 	return statefile.Save(recordPath(sp, c.Number), formatVersion, c)
-}
-
-// End notes that the checkpoint's run is settled. Of a run that changed nothing, only what is news stays.
-func (c *Checkpoint) End(sp space.Space, idle bool) error {
-	if idle && c.Repeats {
-		return os.Remove(recordPath(sp, c.Number))
-	}
-	c.EndedUnixNS, c.Idle = time.Now().UnixNano(), idle
-	return c.Rewrite(sp)
 }
 
 // Carried notes that a restore, or the undo of one, has been carried out. It can be repeated.

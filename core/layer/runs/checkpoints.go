@@ -40,7 +40,7 @@ func unsettled(l *layer.Layer) (runs []Ending, err error) {
 	all, err := checkpoint.All(l.Space)
 	for c := range all {
 		if Going(l, c) {
-			runs = slices.Insert(runs, 0, Ending{Checkpoint: c, Covered: planted.StillCovered(c.Covered)})
+			runs = slices.Insert(runs, 0, Ending{Checkpoint: c, Covered: planted.StillCovered(c.Covered), Unwatched: true})
 		}
 	}
 	return runs, err

@@ -23,6 +23,8 @@ type Ending struct {
 	Covered map[string]bool
 	// Outlived says that some of its processes go on.
 	Outlived bool
+	// Unwatched says that nothing saw it end.
+	Unwatched bool
 }
 
 // Settled is a layer after a run, and what the run did to what passes through. Its paths are real ones.
@@ -58,15 +60,29 @@ func settle(l *layer.Layer, runs ...Ending) (done Settled, err error) {
 		err = errors.Join(worktrees.Hold(l, done.Scan), worktrees.Release(l.Space, false))
 	}
 	for _, run := range runs {
-		switch c := run.Checkpoint; {
-		case err != nil || c.Number == 0:
-		case run.Outlived:
-			err = c.Rewrite(l.Space) // it is settled again later, by the covers that are on record
-		default:
-			err = c.End(l.Space, !slices.ContainsFunc(done.Changed, checkpoint.Comparison.Matters))
+		if err == nil && run.Checkpoint.Number != 0 {
+			err = run.record(l)
 		}
 	}
 	return done, err
+}
+
+// record notes in the run's checkpoints how far it has come.
+func (run Ending) record(l *layer.Layer) error {
+	x, err := Checkpoints(l)
+	switch {
+	case err != nil:
+	case run.Unwatched:
+		err = run.Checkpoint.RecordUnknownEnd(l.Space)
+	case run.Outlived:
+		_, err = x.RecordReturn(context.Background(), &run.Checkpoint)
+	default:
+		_, err = x.RecordEnd(context.Background(), &run.Checkpoint)
+	}
+	if err != nil {
+		return err
+	}
+	return checkpoint.Prune(l.Space, func(old checkpoint.Checkpoint) bool { return Going(l, old) || old.Number == run.Checkpoint.Number })
 }
 
 // A program on the host may save the same file at the same moment, and then it is looked at again.
