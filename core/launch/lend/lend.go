@@ -75,7 +75,8 @@ func (l *Loan) startLender(req Request, supervisor *proc.Supervisor) error {
 		Lends: req.Lends, Project: statefile.Name(req.Project), IsWorkTree: req.IsWorkTree, Claims: req.Claims,
 		Writable: statefile.Names(req.Writable), Guarded: statefile.Names(req.Guarded),
 		Home: statefile.Name(req.Home), View: statefile.Name(req.View),
-		Runtime: statefile.Name(req.Store.RuntimeDir(req.Space)), Shared: statefile.Name(l.Dir), Private: statefile.Name(privateDir(req.Space, os.Getpid())),
+		SpaceDir: statefile.Name(req.Space.Root),
+		Runtime:  statefile.Name(req.Store.RuntimeDir(req.Space)), Shared: statefile.Name(l.Dir), Private: statefile.Name(privateDir(req.Space, os.Getpid())),
 	}); err != nil {
 		return err
 	}
