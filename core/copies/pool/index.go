@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/quarters/core/home/tree"
+	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/work"
 )
 
@@ -133,5 +134,5 @@ func (x Index) records(damage *error) iter.Seq[record] {
 
 // unchanged reports whether a file is, by its times, still the one that was saved.
 func (x Index) unchanged(was, now *tree.Entry) bool {
-	return was != nil && now != nil && was.HasContents() && was.SameVersion(now.Status) && AtRest(was.Changed, x.taken)
+	return was != nil && now != nil && was.HasContents() && was.SameVersion(now.Status) && disk.AtRest(was.Changed, x.taken)
 }

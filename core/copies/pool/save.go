@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"time"
 
 	"example.com/quarters/core/home/tree"
 	"example.com/quarters/platform/disk"
@@ -121,13 +120,4 @@ func (a *adding) addLiveFile(ctx context.Context, e *tree.Entry) (_ record, reas
 		e = &tree.Entry{Path: e.Path, Status: now}
 	}
 	return record{}, tree.Restless, nil
-}
-
-// AtRest reports whether a file's times can be relied on. They move in ticks, so one that changed just before a look could change again, and keep its time.
-func AtRest(changed disk.Time, at time.Time) bool {
-	tick := 20 * time.Millisecond
-	if changed.Nsec == 0 {
-		tick = 2 * time.Second
-	}
-	return time.Unix(changed.Sec, changed.Nsec).Add(tick).Before(at)
 }

@@ -14,6 +14,7 @@ import (
 	"example.com/quarters/core/home/secret"
 	"example.com/quarters/core/space/spacetest"
 	"example.com/quarters/core/space/statefile"
+	"example.com/quarters/platform/disk"
 )
 
 const (
@@ -119,7 +120,7 @@ func TestTheIndexChangesNoResult(t *testing.T) {
 			_ = os.WriteFile(path, []byte(pick(weak, "passward: tea-kettle\n", strong, dotenv)), 0o600)
 		}
 		if step%10 == 0 {
-			time.Sleep(2 * clockTick) // so that the index trusts the stamps
+			time.Sleep(2 * disk.ClockTick) // so that the index trusts the stamps
 		}
 		_, indexed := search(t, opts)
 		if _, fresh := search(t, Options{Home: opts.Home, Store: opts.Store}); !indexed.Equal(fresh) {

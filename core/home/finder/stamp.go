@@ -1,14 +1,9 @@
 package finder
 
 import (
-	"time"
-
 	"example.com/quarters/platform/disk"
 	"golang.org/x/sys/unix"
 )
-
-// clockTick is more than the step of the clock by which files are stamped.
-const clockTick = 20 * time.Millisecond
 
 func stampOf(status disk.Status) disk.Stamp {
 	return disk.Stamp{
@@ -20,11 +15,7 @@ func stampOf(status disk.Status) disk.Stamp {
 // sum differs after any change to a file, or to a directory's entries. It is zero if
 // the last change is so recent that the next could get the same time.
 func (w *walker) sum(stamp disk.Stamp) uint64 {
-	tick := clockTick
-	if stamp.CTime%int64(time.Second) == 0 {
-		tick = 2 * time.Second // the file system keeps whole seconds
-	}
-	if stamp.CTime > w.started.UnixNano()-int64(tick) {
+	if !disk.AtRest(disk.TimeOf(stamp.CTime), w.started) {
 		return 0
 	}
 	const prime = 0x100000001b3

@@ -113,7 +113,7 @@ func (l *look) print() (sum pool.Digest) {
 	for _, e := range l.Entries {
 		data = binary.LittleEndian.AppendUint32(append(append(data, e.Path...), 0), uint32(e.Mode))
 		if !e.Is(disk.Directory) {
-			if !pool.AtRest(e.Changed, l.taken) {
+			if !disk.AtRest(e.Changed, l.taken) {
 				return pool.Digest{}
 			}
 			for _, field := range [...]int64{int64(e.Inode), e.Size, e.Changed.Sec, e.Changed.Nsec, e.Modified.Nsec} {

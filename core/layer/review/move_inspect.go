@@ -9,7 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"example.com/quarters/core/copies/pool"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/home/tree"
 	"example.com/quarters/core/layer/history"
@@ -37,7 +36,7 @@ func (m mover) inspectEach(ctx context.Context, some []int, names map[string]int
 		byDir := map[string][]int{}
 		for _, i := range batches[n] {
 			// A stamp is what will tell an undo that the user has left the entry alone.
-			if it := m.chosen[i]; it.goesAsItIs() && pool.AtRest(disk.TimeOf(disk.BriefOf(it.Stored).Stamp.CTime), started) {
+			if it := m.chosen[i]; it.goesAsItIs() && disk.AtRest(disk.TimeOf(disk.BriefOf(it.Stored).Stamp.CTime), started) {
 				byDir[pathtable.Parent(it.Rel)] = append(byDir[pathtable.Parent(it.Rel)], i)
 			}
 		}

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"example.com/quarters/assets"
-	"example.com/quarters/core/copies/pool"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/layer/ledger"
 	"example.com/quarters/platform/disk"
@@ -97,7 +96,7 @@ func (s *scanner) notableDirs(started time.Time) map[string]bool {
 		dir, plain := dirs[pathtable.Parent(e.Rel)], e.plainlyNew()
 		if e.StoredDir() {
 			dirs[e.Rel] = e
-			plain = plain && pool.AtRest(disk.TimeOf(disk.StampOf(e.Stored).CTime), started)
+			plain = plain && disk.AtRest(disk.TimeOf(disk.StampOf(e.Stored).CTime), started)
 			notable[e.Rel] = notable[e.Rel] || !plain
 		}
 		if !plain || dir != nil && s.standsOut(e, dir) {
