@@ -15,14 +15,6 @@ var AgentCodeWords = []string{
 	"url", "wrapper", "yolo",
 }
 
-// ProjectCode are the globs, at any depth of a work tree, of what runs when it is opened, entered or built.
-var ProjectCode = []string{
-	".claude", ".mcp.json", ".codex", ".gemini", ".agents/skills", ".pi/extensions", ".cursor", ".opencode", "opencode.json{,c}",
-	".envrc", "{.,}mise{,.local}.toml", ".vscode", ".idea", ".zed", ".devcontainer*", ".husky", ".pre-commit-config.yaml",
-	"{.,}lefthook*", ".gitmodules", ".cargo", ".mvn", ".yarn", ".yarnrc*", ".npmrc", ".pnpmfile.cjs", "bunfig.toml", ".bazelrc",
-	"gradle/wrapper", ".exrc", ".nvim.lua", ".dir-locals.el",
-}
-
 // AgentScratch are the names, at the top of an agent's directory, of what it deletes itself in the course of a day.
 var AgentScratch = []string{
 	".tmp", "backups", "cache", "debug", "ide", "log", "logs", "session-env", "shell-snapshots", "shell_snapshots",
