@@ -9,6 +9,7 @@ import (
 	"example.com/quarters/assets"
 	"example.com/quarters/core/home/finder"
 	"example.com/quarters/core/home/inventory"
+	"example.com/quarters/core/home/sqlite"
 	"example.com/quarters/core/home/tree"
 	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/account"
@@ -80,8 +81,8 @@ func (v *verdicts) add(home *inventory.Survey, list tree.List, inherited assets.
 
 // leaveOut takes a database's log with the database, since it holds as much.
 func (v *verdicts) leaveOut(e *tree.Entry, reason string) {
-	for _, suffix := range []string{"", "-wal", "-shm", "-journal"} {
-		if found := v.Entries.At(e.Path + suffix); found != nil && v.private[found[0]] == "" {
+	for _, file := range sqlite.Files(e.Path) {
+		if found := v.Entries.At(file); found != nil && v.private[found[0]] == "" {
 			v.private[found[0]] = reason
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"example.com/quarters/assets"
 	"example.com/quarters/core/copies/pool"
 	"example.com/quarters/core/home/gitdir"
+	"example.com/quarters/core/home/sqlite"
 	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/core/text/linediff"
 	"example.com/quarters/platform/disk"
@@ -23,16 +24,19 @@ func (c Comparison) Missed() []pool.Difference {
 	return slices.DeleteFunc(slices.Clone(c.Losses), func(d pool.Difference) bool {
 		top, _, _ := strings.Cut(d.Path, "/")
 		// Claude Code keeps a file for each of its processes where Codex keeps transcripts.
-		passing := top == "sessions" && path.Ext(d.Path) == ".json" || slices.Contains([]string{".lock", ".sqlite-wal", ".sqlite-shm", ".db-wal", ".db-shm"}, path.Ext(d.Path))
+		ofProcess := top == "sessions" && path.Ext(d.Path) == ".json"
+		_, isLog := sqlite.DatabaseOf(d.Path)
+		passing := ofProcess || isLog || path.Ext(d.Path) == ".lock"
 		return d.Was.Is(disk.Directory) || passing || slices.Contains(assets.AgentScratch, top)
 	})
 }
 
 func (c *Comparison) findLosses(ctx context.Context) {
 	for _, d := range c.Differences {
+		database, isLog := sqlite.DatabaseOf(d.Path)
 		switch {
 		case d.Was == nil:
-		case d.Now == nil && isLog(d.Path) && len(c.Now.At(d.Path[:len(d.Path)-len("-wal")])) > 0:
+		case isLog && (d.Now != nil || c.Now.Has(database)):
 			// A log fits only the version of its database that it was saved with.
 		case d.Now == nil || c.cutShort(ctx, d):
 			c.Losses = append(c.Losses, d)
@@ -40,13 +44,9 @@ func (c *Comparison) findLosses(ctx context.Context) {
 	}
 }
 
-func isLog(path string) bool {
-	return strings.HasSuffix(path, "-wal") || strings.HasSuffix(path, "-shm")
-}
-
 // cutShort tells a file that has lost its end from a login that was rotated. A transcript only ever grows.
 func (c Comparison) cutShort(ctx context.Context, d pool.Difference) bool {
-	if !d.Was.Is(disk.Regular) || !d.Now.Is(disk.Regular) || d.Now.Size >= c.Saved.Size(d.Was) || isLog(d.Path) {
+	if !d.Was.Is(disk.Regular) || !d.Now.Is(disk.Regular) || d.Now.Size >= c.Saved.Size(d.Was) {
 		return false
 	}
 	if d.Now.Size == 0 || path.Ext(d.Path) == ".jsonl" {

@@ -2,25 +2,24 @@ package links
 
 import (
 	"cmp"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"example.com/quarters/platform/disk"
+	"example.com/quarters/core/home/sqlite"
 )
 
 // Even to read a SQLite database in WAL mode, a program makes files beside it, and it follows
 // a link to find where. So such a database is copied, with the log that completes it.
-var logEndings = []string{"-wal", "-shm"}
+var logEndings = []string{sqlite.WriteAheadLog, sqlite.SharedMemory}
 
 // copyDatabases notes those among the files that fit, the smallest first.
 func (p *planner) copyDatabases(files []string) {
 	sizes := map[string]int64{}
 	for _, rel := range files {
-		if !namedAsDatabase(rel) || p.Survey().Of(rel).IsUncaught() || !inWALMode(p.Survey().Real(rel)) {
+		if !namedAsDatabase(rel) || p.Survey().Of(rel).IsUncaught() || !sqlite.InWALMode(p.Survey().Real(rel)) {
 			continue
 		}
 		for _, ending := range append([]string{""}, logEndings...) {
@@ -44,18 +43,6 @@ func (p *planner) copyDatabases(files []string) {
 func namedAsDatabase(name string) bool {
 	extension := strings.ToLower(filepath.Ext(name))
 	return strings.Contains(extension, "db") || strings.Contains(extension, "sqlite")
-}
-
-func inWALMode(path string) bool {
-	file, err := disk.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	const magic, versionAt, wal = "SQLite format 3\x00", 18, 2
-	var header [versionAt + 1]byte
-	_, err = io.ReadFull(file, header[:])
-	return err == nil && string(header[:len(magic)]) == magic && header[versionAt] == wal
 }
 
 // logsWaitingDatabase reports a log that must not follow the home's: it would not fit the layer's database.

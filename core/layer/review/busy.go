@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/quarters/core/fault"
+	"example.com/quarters/core/home/sqlite"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/live"
 	"example.com/quarters/core/layer/scan"
@@ -22,7 +23,7 @@ func (r *Review) leaveInUse(p picked, sel Selection) (left []bool, err error) {
 	}
 	uses, databases := r.layer.Uses(), map[string]holders.Use{}
 	for rel, use := range uses {
-		if database, isLog := scan.DatabaseOf(rel); isLog {
+		if database, isLog := sqlite.DatabaseOf(rel); isLog {
 			databases[database] = use
 		}
 	}
