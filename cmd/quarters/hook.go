@@ -8,6 +8,7 @@ import (
 	"example.com/quarters/core/launch"
 	"example.com/quarters/core/launch/shellhook"
 	"example.com/quarters/core/lifecycle"
+	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/binding"
 	"example.com/quarters/platform/proc"
 	"github.com/spf13/cobra"
@@ -29,6 +30,9 @@ the end of the shell's start-up file.`,
 			script, err := shellhook.Script(a.host, a.root, args[0])
 			if err != nil {
 				return err
+			}
+			if store, err := a.store(); err == nil && a.host.Space == "" {
+				a.refreshHostGit(store)
 			}
 			return a.emit(map[string]string{"shell": args[0], "script": script}, func(out *printer) { _, _ = out.WriteString(script) })
 		},
@@ -58,6 +62,7 @@ func runHooked(a *app, shell, noteFile string) (err error) {
 	if err != nil {
 		return err
 	}
+	a.refreshHostGit(req.Store)
 	outcome, err := a.launch(req)
 	proc.ReclaimTerminal()
 	if err != nil {
@@ -69,4 +74,14 @@ func runHooked(a *app, shell, noteFile string) (err error) {
 		a.notice("Left " + name + ", but not its directory. Go back in with: quarters enter .")
 	}
 	return err
+}
+
+// refreshHostGit never keeps a shell from starting.
+func (a *app) refreshHostGit(store space.Store) {
+	switch movedIn, err := binding.Refresh(store); {
+	case err != nil:
+		a.notice("The host's git may not follow the bound directories: " + err.Error())
+	case movedIn != "":
+		a.notice("Moved the line for bound directories to the end of " + movedIn + ", since later settings outranked it.")
+	}
 }

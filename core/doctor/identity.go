@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/home/gitconfig"
 	"example.com/quarters/core/home/identity"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/lifecycle"
@@ -119,10 +120,13 @@ func boundDirs(store space.Store, sp space.Space) []Finding {
 			})
 		}
 	}
-	if len(dirs) > 0 && bindings.HostGuardLost() {
+	if len(dirs) > 0 && sp.Kind == space.Clean && !bindings.HostFollows() {
+		hint := "add it with: quarters bind " + sp.Name + " " + human.ShellWord(dirs[0])
+		if line := bindings.HostLine(); line.Config != "" && gitconfig.ReadOnly(line.Config) {
+			hint = "end " + line.Config + " with: " + line.Text
+		}
 		found = append(found, Finding{
-			"bindings", Warning, string(bindings.HostGuard.Config) + " has lost the line that keeps the host's git out of bound directories",
-			"put it back with: quarters bind " + sp.Name + " " + human.ShellWord(dirs[0]) + " --guard-host",
+			"bindings", Warning, "your git config lacks the line for bound directories, so the host's git works there as your personal self", hint,
 		})
 	}
 	return found

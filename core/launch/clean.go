@@ -9,6 +9,7 @@ import (
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/launch/environ"
+	"example.com/quarters/core/space/binding"
 	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
@@ -33,7 +34,13 @@ func (s *session) runClean() (proc.Exit, error) {
 	if err != nil {
 		return proc.Exit{}, err
 	}
-	return s.supervise(env, func(int) {})
+	stopFollowing := binding.KeepFollowing(s.Store, s.Space.Name)
+	exit, err := s.supervise(env, func(int) {})
+	if failure := stopFollowing(); failure != nil {
+		s.notice("The host's git still has the earlier git settings of %s: %v", s.Space.Name, failure)
+		s.tell()
+	}
+	return exit, err
 }
 
 // enclose plans a home view, confinement, or both.

@@ -12,7 +12,7 @@ import (
 
 // checkDirectory refuses a clean space in a directory of another.
 func (s *session) checkDirectory() (err error) {
-	if !s.guarded() {
+	if !s.followsBindings() {
 		return nil
 	}
 	if s.bindings, err = binding.Load(s.Store); err != nil {
@@ -21,27 +21,29 @@ func (s *session) checkDirectory() (err error) {
 	return s.bindings.CheckHere(s.Space)
 }
 
-func (s *session) guarded() bool { return s.Hooked || s.Space.Kind == space.Clean && !s.Anywhere }
+func (s *session) followsBindings() bool {
+	return s.Hooked || (s.Space.Kind == space.Clean && !s.Anywhere)
+}
 
 func (s *session) boundLaunch() binding.Launch {
 	return binding.Launch{Space: s.Space, RuntimeDir: s.spec.RuntimeDir, Hooked: s.Hooked}
 }
 
-// environment is the spec's, with the guard that keeps git out of other spaces' directories.
+// environment is the spec's, with what keeps git out of other spaces' directories.
 func (s *session) environment() (hostenv.Env, error) {
 	env, err := s.spec.Build()
-	if err == nil && s.guarded() {
-		s.boundLaunch().Guard(env)
+	if err == nil && s.followsBindings() {
+		s.boundLaunch().RestrictGit(env)
 	}
 	return env, err
 }
 
-// furnishBindings makes what the guard and the shell hook read.
+// furnishBindings makes the files that git and the shell hook read.
 func (s *session) furnishBindings(env hostenv.Env) error {
-	if !s.guarded() {
+	if !s.followsBindings() {
 		return nil
 	}
-	if err := s.bindings.Furnish(s.boundLaunch()); err != nil || !s.Hooked {
+	if err := s.bindings.WriteFor(s.boundLaunch()); err != nil || !s.Hooked {
 		return err
 	}
 	return shellhook.Furnish(s.Store, s.spec.RuntimeDir, env)

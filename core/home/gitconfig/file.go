@@ -78,9 +78,11 @@ func Included(s Setting, file, home string) string {
 // Get returns the value that holds for a name such as user.email, or nothing.
 func (c Config) Get(name string) string {
 	for _, s := range slices.Backward(c) {
-		if s.Name() == name && s.Bare {
+		switch {
+		case !strings.HasSuffix(name, s.Key) || s.Name() != name: // the first test saves building most names
+		case s.Bare:
 			return "true"
-		} else if s.Name() == name {
+		default:
 			return s.Value
 		}
 	}
@@ -124,11 +126,20 @@ func Without(text []byte, unwanted func(Setting) bool) []byte {
 			start = s.Header
 		}
 		before := bytes.TrimRight(text[done:start], " \t")
-		if out, done = append(out, before...), s.End; bytes.HasSuffix(before, []byte("]")) {
+		out, done = append(out, before...), s.End
+		if bytes.HasSuffix(before, []byte("]")) {
 			out = append(out, '\n') // it stood on its header's line
 		}
 	}
 	return append(out, text[done:]...)
+}
+
+// ReadOnly reports whether a config is not for programs to change, as when a tool such as Nix generates it.
+func ReadOnly(path string) bool {
+	path, _ = disk.Resolve(path)
+	info, _ := disk.Lookup(path)
+	protected := info != nil && (!info.Mode().IsRegular() || info.Mode()&0o200 == 0 || !disk.Mine(info))
+	return protected || !disk.Writable(filepath.Dir(path))
 }
 
 // Edit changes a config as git does: behind its links, with its mode, and under git's own lock.
@@ -151,7 +162,8 @@ func Edit(path string, edit func(text []byte) ([]byte, error)) error {
 		return err
 	}
 	changed, err := writeEdited(file, path, edit)
-	if err = cmp.Or(err, file.Chmod(mode), file.Sync(), file.Close()); err != nil || !changed {
+	err = cmp.Or(err, file.Chmod(mode), file.Sync(), file.Close())
+	if err != nil || !changed {
 		return errors.Join(err, os.Remove(locked))
 	}
 	return os.Rename(locked, path)

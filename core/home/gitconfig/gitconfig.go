@@ -17,6 +17,16 @@ type Setting struct {
 	Header, Start, End int
 }
 
+// Set makes a setting from a key as git config spells it, such as gpg.ssh.program.
+func Set(name, value string) Setting {
+	s := Setting{Value: value}
+	s.Section, s.Key, _ = strings.Cut(name, ".")
+	if dot := strings.LastIndexByte(s.Key, '.'); dot >= 0 {
+		s.Subsection, s.Key = s.Key[:dot], s.Key[dot+1:]
+	}
+	return s
+}
+
 // Name spells the key as git config does.
 func (s Setting) Name() string {
 	if s.Subsection == "" {
@@ -95,7 +105,8 @@ func (r *reader) next() byte {
 	if r.at >= len(r.data) {
 		return '\n'
 	}
-	if r.at++; r.data[r.at-1] == '\r' && r.at < len(r.data) && r.data[r.at] == '\n' {
+	r.at++
+	if r.data[r.at-1] == '\r' && r.at < len(r.data) && r.data[r.at] == '\n' {
 		r.at++
 	}
 	return r.data[r.at-1]

@@ -9,9 +9,17 @@ import (
 // twinMark ends each line that AddTwins makes.
 const twinMark = " # added by Quarters; never applied\n"
 
+// BindingsConfig ends the path of the file in a store by which the host's git follows the bindings.
+const BindingsConfig = "/bindings/guard.gitconfig"
+
+// A layer may not read the store. Git stops at an included file that it may not read, but passes over one that is missing.
+const missingBindingsConfig = BindingsConfig + ".not-in-a-layer"
+
 // AddTwins serves a config that is read under another HOME. Each include that depends on a
 // git directory below ~ or beside the file gets a twin, which names the real home or directory.
+// The include of the bindings is turned off.
 func AddTwins(data []byte, home, dir string) []byte {
+	data = bytes.ReplaceAll(data, []byte(BindingsConfig), []byte(missingBindingsConfig))
 	if !bytes.Contains(data, []byte("gitdir")) {
 		return data
 	}
@@ -22,7 +30,8 @@ func AddTwins(data []byte, home, dir string) []byte {
 		kind, pattern, _ := strings.Cut(s.Subsection, ":")
 		start, rest, _ := strings.Cut(pattern, "/")
 		actual := map[string]string{"~": home, ".": dir}[start]
-		if !s.Includes() || kind != "gitdir" && kind != "gitdir/i" || actual == "" {
+		byDirectory := kind == "gitdir" || kind == "gitdir/i"
+		if !s.Includes() || !byDirectory || actual == "" {
 			continue
 		}
 		// Before the section, so that no key of the user's comes to stand under the twin.
@@ -38,6 +47,9 @@ func AddTwins(data []byte, home, dir string) []byte {
 
 // DropTwins undoes AddTwins.
 func DropTwins(data []byte) []byte {
+	if bytes.Contains(data, []byte(missingBindingsConfig)) { // any file may come by here, and few need the copy
+		data = bytes.ReplaceAll(data, []byte(missingBindingsConfig), []byte(BindingsConfig))
+	}
 	for {
 		end := bytes.Index(data, []byte(twinMark))
 		if end < 0 {

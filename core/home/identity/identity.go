@@ -30,9 +30,21 @@ func (a Author) String() string {
 	return strings.TrimSpace(a.Name + " <" + a.Email + ">")
 }
 
+// Missing names the setting without which there is no whole author, if one is missing.
+func (a Author) Missing() string {
+	switch {
+	case a.Email == "":
+		return "user.email"
+	case a.Name == "":
+		return "user.name"
+	}
+	return ""
+}
+
 // CheckName accepts a name that git would keep as it is, or none.
 func CheckName(name string) error {
-	if strings.ContainsAny(name, "<>") || strings.ContainsFunc(name, unicode.IsControl) || name != "" && strings.TrimSpace(name) == "" {
+	blank := name != "" && strings.TrimSpace(name) == ""
+	if blank || strings.ContainsAny(name, "<>") || strings.ContainsFunc(name, unicode.IsControl) {
 		return fault.New(fault.InvalidInput, "git cannot use %q as a name", name).WithHint("give one line of text, without < and >")
 	}
 	return nil
@@ -68,11 +80,26 @@ func (g Git) Author() Author {
 	return Author{cmp.Or(g.Get("author.name"), g.Get("user.name")), cmp.Or(g.Get("author.email"), g.Get("user.email"))}
 }
 
+// Signs reports whether commits or tags are signed unasked.
+func (g Git) Signs() bool { return g.IsTrue("commit.gpgsign") || g.IsTrue("tag.gpgsign") }
+
+// SigningFormat is openpgp, ssh or x509.
+func (g Git) SigningFormat() string { return strings.ToLower(cmp.Or(g.Get("gpg.format"), "openpgp")) }
+
+// SigningKey names the key that signs. Unless one is set, GnuPG picks it by the author's address.
+func (g Git) SigningKey() string {
+	key := g.Get("user.signingkey")
+	if email := g.Author().Email; key == "" && email != "" && g.SigningFormat() != "ssh" {
+		return "<" + email + ">"
+	}
+	return key
+}
+
 // MissingSigningKey says why commits or tags that are to be signed cannot be, if they cannot.
 func (g Git) MissingSigningKey() error {
-	key, format := g.Get("user.signingkey"), strings.ToLower(g.Get("gpg.format"))
+	key, format := g.Get("user.signingkey"), g.SigningFormat()
 	switch {
-	case !g.IsTrue("commit.gpgsign") && !g.IsTrue("tag.gpgsign"), format == "x509":
+	case !g.Signs(), format == "x509":
 	case format != "ssh":
 		if keys, _ := disk.List(g.home + "/.gnupg/private-keys-v1.d"); len(keys) == 0 {
 			return errors.New("its GnuPG has no private key")
@@ -94,6 +121,11 @@ func IsAuthorOrSigning(s gitconfig.Setting) bool {
 		return true
 	}
 	return slices.Contains([]string{"format.from", "commit.gpgsign", "tag.gpgsign", "tag.forcesignannotated", "push.gpgsign"}, s.Name())
+}
+
+// SaysWhoYouAre reports whether a setting decides the author, the signing, or how git logs in.
+func SaysWhoYouAre(s gitconfig.Setting) bool {
+	return IsAuthorOrSigning(s) || s.Section == "credential" || s.Name() == "core.sshcommand"
 }
 
 // PublicKey is the public half of an ssh key.

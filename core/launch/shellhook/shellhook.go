@@ -11,7 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -23,7 +22,6 @@ import (
 	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
-	"example.com/quarters/platform/proc"
 )
 
 //go:embed follow.sh follow.fish
@@ -45,7 +43,7 @@ func Script(h hostenv.Host, root, shell string) (string, error) {
 		return "", fault.New(fault.InvalidInput, "there is no hook for the shell %q", shell).WithHint("choose bash, zsh or fish")
 	}
 	// A space may run the host's start-up files. One that was launched with --anywhere is to stay, and a sealed one cannot leave.
-	if h.Space != "" && (h.Seal != "" || !binding.Guarded(h)) {
+	if h.Space != "" && (h.Seal != "" || !binding.GitIsRestricted(h)) {
 		return "", nil
 	}
 	store, err := space.Locate(root, h)
@@ -60,14 +58,8 @@ func script(store space.Store, fish bool) (string, error) {
 	if fish {
 		name, assignment = "follow.fish", "set -g _quarters_%s %s\n"
 	}
-	self, selfErr := os.Executable()
+	self, selfErr := store.Host.Program()
 	text, err := scripts.ReadFile(name)
-	// The path on PATH outlives an upgrade, unlike the one behind its links.
-	if found, _ := proc.Look("quarters", store.Host.Env["PATH"]); filepath.IsAbs(found) {
-		if actual, _ := filepath.EvalSymlinks(found); actual == self {
-			self = found
-		}
-	}
 	values := fmt.Sprintf(assignment, "program", human.ShellWord(self)) + fmt.Sprintf(assignment, "store", human.ShellWord(store.Root))
 	return values + string(text), errors.Join(selfErr, err)
 }

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"example.com/quarters/core/fault"
@@ -16,7 +17,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const formatVersion = 1
+const (
+	formatVersion = 1
+	tableName     = "bindings.json"
+)
 
 // Binding ties a directory, and all below it, to a space.
 type Binding struct {
@@ -33,21 +37,28 @@ func (b Binding) Path() string { return string(b.Dir) }
 // Table is the bindings of a store, oldest first.
 type Table struct {
 	statefile.Header
-	Bindings  []Binding  `json:"bindings"`
-	HostGuard *HostGuard `json:"host_guard,omitempty"`
+	Bindings []Binding `json:"bindings"`
+	HostGit  *HostGit  `json:"host_git,omitempty"`
+	// EarlierHostGit is how older stores record the line, which then always meant a refusal. Load converts it.
+	EarlierHostGit *HostGit `json:"host_guard,omitempty"`
 
-	store space.Store
+	store     space.Store
+	lineAdded bool
 }
 
 // Dir holds the bindings, and what is derived from them for the host.
 func Dir(store space.Store) string { return store.Root + "/" + dirName }
 
-func tablePath(store space.Store) string { return Dir(store) + "/bindings.json" }
+func tablePath(store space.Store) string { return Dir(store) + "/" + tableName }
 
 // Load reads the bindings.
 func Load(store space.Store) (Table, error) {
 	t := Table{store: store}
 	_, err := statefile.Load(tablePath(store), formatVersion, &t)
+	if t.EarlierHostGit != nil {
+		t.HostGit, t.EarlierHostGit = t.EarlierHostGit, nil
+		t.HostGit.Refuses = true
+	}
 	for _, b := range t.Bindings {
 		if err == nil && (!filepath.IsAbs(b.Path()) || space.CheckName(b.Space) != nil) {
 			err = statefile.Damaged(tablePath(store), fmt.Errorf("it ties %q to %q", b.Dir, b.Space))
@@ -88,6 +99,14 @@ func (t Table) At(path string) (deepest Binding, found bool) {
 	return deepest, found
 }
 
+// CleanAt returns the deepest binding to a clean space that covers a path, whatever layer is bound below it.
+func (t Table) CleanAt(path string) (Binding, bool) { return t.clean().At(path) }
+
+func (t Table) clean() Table {
+	t.Bindings = slices.DeleteFunc(slices.Clone(t.Bindings), func(b Binding) bool { return b.Kind != space.Clean })
+	return t
+}
+
 // Here is At for the working directory. One that was deleted is bound to nothing.
 func (t Table) Here() (Binding, bool) { return t.At(workingDir()) }
 
@@ -113,8 +132,8 @@ func NameHere(store space.Store) (string, error) {
 
 // CheckHere refuses a clean space in a directory of another.
 func (t Table) CheckHere(sp space.Space) error {
-	b, found := t.Here()
-	if !found || b.Space == sp.Name || b.Kind != space.Clean || sp.Kind != space.Clean {
+	b, found := t.CleanAt(workingDir())
+	if !found || b.Space == sp.Name || sp.Kind != space.Clean {
 		return nil
 	}
 	return fault.New(fault.InvalidInput, "%s belongs to the space %q, so %q was not launched", b.Dir, b.Space, sp.Name).
@@ -126,7 +145,9 @@ func (t Table) CheckHere(sp space.Space) error {
 func (t Table) StartDir(sp space.Space, leaveOthers bool) (dir string, moves bool) {
 	home, _ := t.store.Host.RealHome()
 	b, bound := t.Here()
-	if sp.Kind != space.Clean || workingDir() != home && (!leaveOthers || !bound || b.Space == sp.Name) {
+	inAnothers := bound && b.Space != sp.Name
+	unfit := workingDir() == home || (leaveOthers && inAnothers)
+	if sp.Kind != space.Clean || !unfit {
 		return "", false
 	}
 	for _, dir := range t.Of(sp.Name) {

@@ -3,6 +3,7 @@ package binding
 import (
 	"errors"
 	"os"
+	"strings"
 	"testing"
 
 	"example.com/quarters/core/fault"
@@ -11,15 +12,16 @@ import (
 )
 
 func TestTheHostsConfigComesBackByteForByte(t *testing.T) {
-	for _, text := range []string{spacetest.Absent, "", "[user]\n\tname = Zoë", "\ufeff[user]\r\n\tname = A\r\n", "[include]\n\tpath = own\n# last"} {
+	for _, text := range []string{spacetest.Absent, "", "[user]\n\tname = Zoë", "\ufeff[user]\r\n\tname = A\r\n", "[include]\n\tpath = own\n# last", "[a]\r\nb = c"} {
 		a := spacetest.New(t, nil)
 		if text != spacetest.Absent {
 			spacetest.Write(t, a.Home, spacetest.Files{".gitconfig": text})
 		}
 		a.Create(t, "work", space.Clean, nil)
 		_, after, err := Bind(a.Store, "work", a.Outside, true)
-		if spacetest.Must(t, err); after.HostGuard == nil || after.HostGuardLost() {
-			t.Errorf("%q got no guard", text)
+		spacetest.Must(t, err)
+		if !after.HostRefuses() || !after.HostFollows() {
+			t.Errorf("%q got no line", text)
 		}
 		_, _, err = Unbind(a.Store, a.Outside)
 		spacetest.Must(t, err)
@@ -27,7 +29,7 @@ func TestTheHostsConfigComesBackByteForByte(t *testing.T) {
 	}
 }
 
-func TestABindThatCannotGuardTheHostBindsNothing(t *testing.T) {
+func TestABindThatCannotEditTheHostsConfigBindsNothing(t *testing.T) {
 	a := spacetest.New(t, spacetest.Files{".gitconfig": "[user]\n", ".gitconfig.lock": ""})
 	a.Create(t, "work", space.Clean, nil)
 	_, _, err := Bind(a.Store, "work", a.Outside, true)
@@ -54,4 +56,25 @@ func TestAnInterruptedRenameLosesNoBinding(t *testing.T) {
 			t.Errorf("the directory is bound to %q, want %q: %v", b.Space, want, err)
 		}
 	}
+}
+
+func TestAnEarlierRefusalGoesOnAndItsLineIsStillRemoved(t *testing.T) {
+	a := spacetest.New(t, nil)
+	a.Create(t, "work", space.Clean, nil)
+	const own = "[user]\n\tname = A\n"
+	spacetest.Write(t, a.Home, spacetest.Files{
+		".gitconfig": `[include] path = "` + Dir(a.Store) + `/guard.gitconfig"` + "\n" + own,
+		".quarters/bindings/bindings.json": `{"version":1,"bindings":[{"dir":"` + a.Outside + `","space":"work","kind":"clean"}],` +
+			`"host_guard":{"config":"` + a.Home + `/.gitconfig"}}`,
+	})
+	spacetest.Must(t, os.Chmod(Dir(a.Store), 0o700))
+	_, err := Refresh(a.Store)
+	spacetest.Must(t, err)
+	spacetest.WantFiles(t, a.Home, spacetest.Files{".gitconfig": own + `[include] path = "~/.quarters/bindings/guard.gitconfig"` + "\n"})
+	if config, _ := os.ReadFile(Dir(a.Store) + "/" + configName); !strings.Contains(string(config), "refuse-work") {
+		t.Errorf("the host's git no longer refuses:\n%s", config)
+	}
+	_, _, err = Unbind(a.Store, a.Outside)
+	spacetest.Must(t, err)
+	spacetest.WantFiles(t, a.Home, spacetest.Files{".gitconfig": own})
 }

@@ -14,9 +14,10 @@ import (
 	"example.com/quarters/platform/lock"
 )
 
-// Bind ties a directory to a space. With guardHost, the host's git refuses in all clean spaces' directories from now on.
-func Bind(store space.Store, name, dir string, guardHost bool) (b Binding, after Table, err error) {
-	if dir, err = resolveNew(store, dir); err != nil {
+// Bind ties a directory to a space. The host's git then acts as a clean space in its directories.
+// With hostRefuses, it refuses to commit or push in those of all clean spaces from now on.
+func Bind(store space.Store, name, dir string, hostRefuses bool) (b Binding, after Table, err error) {
+	if dir, err = Resolve(store, dir); err != nil {
 		return b, after, err
 	}
 	if _, err := store.Open(name); err != nil {
@@ -27,25 +28,37 @@ func Bind(store space.Store, name, dir string, guardHost bool) (b Binding, after
 		if err != nil {
 			return err
 		}
-		b = Binding{Dir: statefile.Name(dir), Space: name, Kind: sp.Kind}
-		if i := t.index(dir); i < 0 {
-			t.Bindings = append(t.Bindings, b)
-		} else if other := t.Bindings[i].Space; other != name {
-			return fault.New(fault.AlreadyExists, "%s is bound to the space %q already", dir, other).
-				WithHint("first untie it with: quarters unbind %s", human.ShellWord(dir))
+		if err := t.CheckFree(dir, name); err != nil {
+			return err
 		}
-		if guardHost {
-			return t.guardHost()
+		b = Binding{Dir: statefile.Name(dir), Space: name, Kind: sp.Kind}
+		if t.index(dir) < 0 {
+			t.Bindings = append(t.Bindings, b)
+		}
+		if sp.Kind == space.Clean || hostRefuses {
+			return t.addLine(hostRefuses)
 		}
 		return nil
 	})
 	return b, after, err
 }
 
-func resolveNew(store space.Store, given string) (string, error) {
+// CheckFree accepts a directory that is not itself bound to another space than the named one.
+func (t Table) CheckFree(dir, name string) error {
+	i := t.index(dir)
+	if i < 0 || t.Bindings[i].Space == name {
+		return nil
+	}
+	return fault.New(fault.AlreadyExists, "%s is bound to the space %q already", dir, t.Bindings[i].Space).
+		WithHint("first untie it with: quarters unbind %s", human.ShellWord(dir))
+}
+
+// Resolve checks that a directory can be bound, and returns its path with no links.
+func Resolve(store space.Store, given string) (string, error) {
 	dir, err := disk.Resolve(given)
+	absent := disk.LeadsNowhere(err) || (err == nil && !disk.Exists(dir))
 	switch {
-	case given == "" || disk.LeadsNowhere(err) || err == nil && !disk.Exists(dir):
+	case given == "" || absent:
 		return "", fault.New(fault.NotFound, "there is no directory %q", given).WithHint("make it first")
 	case err != nil:
 		return "", err
@@ -181,11 +194,9 @@ func (t *Table) save() error {
 
 // clear leaves the store and the host as they were before the first binding.
 func (t *Table) clear() error {
-	if t.HostGuard != nil {
-		if err := t.HostGuard.remove(t.store); err != nil {
-			return err
-		}
-		t.HostGuard = nil
+	if err := t.removeLine(); err != nil {
+		return err
 	}
+	t.HostGit = nil
 	return t.store.Discard(Dir(t.store), nil)
 }

@@ -2,6 +2,7 @@ package binding
 
 import (
 	"errors"
+	"os"
 	"slices"
 	"strings"
 
@@ -15,10 +16,10 @@ import (
 // What is derived from the table lies in a directory of this name: in the store for the host,
 // and in the runtime directory for a space, from which the store may be out of reach.
 const (
-	dirName         = "bindings"
-	guardName       = "guard.gitconfig"
-	hookedGuardName = "hooked.gitconfig"
-	listName        = "list"
+	dirName          = "bindings"
+	configName       = "guard.gitconfig" // users' git configs name it, by gitconfig.BindingsConfig
+	hookedConfigName = "hooked.gitconfig"
+	listName         = "list"
 )
 
 // files are the contents of derived files, by name.
@@ -32,28 +33,29 @@ type Launch struct {
 	Hooked bool
 }
 
-// Guard names the launch's git guard in its environment, where it holds whatever becomes of the home's own config.
-func (l Launch) Guard(env hostenv.Env) {
+// RestrictGit makes the launch's git refuse in other spaces' directories. It does
+// so in the environment, which holds whatever becomes of the home's own config.
+func (l Launch) RestrictGit(env hostenv.Env) {
 	if l.Space.Kind != space.Clean {
 		return
 	}
-	name := guardName
+	name := configName
 	if l.Hooked {
-		name = hookedGuardName
+		name = hookedConfigName
 	}
 	setting := gitconfig.Parameter("include.path", l.dir()+"/"+name)
 	env[gitconfig.ParametersVar] = strings.TrimSpace(env[gitconfig.ParametersVar] + " " + setting)
 }
 
-// Guarded reports whether the caller runs in a launch that has a git guard.
-func Guarded(h hostenv.Host) bool {
+// GitIsRestricted reports whether the caller runs in a launch that RestrictGit was applied to.
+func GitIsRestricted(h hostenv.Host) bool {
 	return strings.Contains(h.Caller[gitconfig.ParametersVar], "/"+dirName+"/")
 }
 
 func (l Launch) dir() string { return l.RuntimeDir + "/" + dirName }
 
-// Furnish makes the files that the launch's git and shell read.
-func (t Table) Furnish(l Launch) error {
+// WriteFor makes the files that the launch's git and shell read.
+func (t Table) WriteFor(l Launch) error {
 	if len(t.filesOf(l).differing(l.dir())) == 0 {
 		return nil
 	}
@@ -74,30 +76,52 @@ func (t Table) filesOf(l Launch) files {
 	if l.Hooked {
 		derived[listName] = t.list()
 	}
-	if l.Space.Kind == space.Clean {
-		derived.addGuard(guardName, t.zones(l.Space.Name))
-		if l.Hooked {
-			derived.addGuard(hookedGuardName, t.hookedZones(l))
-		}
+	if l.Space.Kind != space.Clean {
+		return derived
+	}
+	derived[configName] = includesFor(t.refusalZones(l.Space.Name, derived))
+	if l.Hooked {
+		derived[hookedConfigName] = includesFor(t.hookedZones(l, derived))
 	}
 	return derived
 }
 
 // derive reaches the host, and the shells that already run in spaces.
 func (t Table) derive() error {
-	forHost := files{listName: t.list()}
-	forHost.addGuard(guardName, t.zones(space.HostName))
-	err := forHost.write(Dir(t.store))
+	err := t.deriveForHost()
 	spaces, listErr := t.store.List()
 	for _, base := range t.store.TrustedRuntimeBases() {
 		for _, listed := range spaces {
-			if l := (Launch{Space: listed.Space, RuntimeDir: base + "/" + listed.Key()}); disk.IsDir(l.dir()) {
+			l := Launch{Space: listed.Space, RuntimeDir: base + "/" + listed.Key()}
+			if disk.IsDir(l.dir()) {
 				l.Hooked = disk.Exists(l.dir() + "/" + listName)
 				err = errors.Join(err, t.filesOf(l).write(l.dir()))
 			}
 		}
 	}
 	return errors.Join(err, listErr)
+}
+
+func (t Table) deriveForHost() error {
+	program, err := t.store.Host.Program()
+	if err != nil {
+		return err
+	}
+	derived := files{listName: t.list(), launcherName: launcher(program, t.store.Root)}
+	identityOf := func(name string) string { return derived.addIdentity(t.translate(name)) }
+	zones := t.zonesOf(identityOf)
+	for _, b := range t.clean().Bindings {
+		zones = append(zones, zone{t.store.At(b.Space).Home(), identityName(b.Space)})
+	}
+	config := includesFor(zones)
+	if t.HostRefuses() {
+		config += includesFor(t.refusalZones(space.HostName, derived))
+	}
+	derived[configName] = config
+	if err := derived.write(Dir(t.store)); err != nil {
+		return err
+	}
+	return derived.removeOthers(Dir(t.store))
 }
 
 // list is for a shell's read: a name, a tab and a directory with a final slash on each line, the deepest first.
@@ -109,24 +133,51 @@ func (t Table) list() string {
 	return text.String()
 }
 
-func (f files) differing(dir string) (names []string) {
+// differing lists the files that a directory lacks or has otherwise. The configs that include the others come last.
+func (f files) differing(dir string) []string {
+	var included, including []string
 	for name, text := range f {
-		if data, err := disk.Read(dir+"/"+name, int64(len(text))); err != nil || string(data) != text {
-			names = append(names, name)
+		switch data, err := disk.Read(dir+"/"+name, int64(len(text))); {
+		case err == nil && string(data) == text:
+		case name == configName || name == hookedConfigName:
+			including = append(including, name)
+		default:
+			included = append(included, name)
 		}
 	}
-	return names
+	slices.Sort(included)
+	slices.Sort(including)
+	return append(included, including...)
 }
 
 func (f files) write(dir string) error {
 	if err := disk.MakePrivate(dir); err != nil {
 		return err
 	}
-	// Backwards, so that the refusals come before the guards that include them.
-	for _, name := range slices.Backward(slices.Sorted(slices.Values(f.differing(dir)))) {
+	for _, name := range f.differing(dir) {
 		if err := disk.Replace(dir+"/"+name, []byte(f[name])); err != nil {
 			return err
 		}
 	}
+	// Each time, since a kill may have come between a script's write and this.
+	for name := range f {
+		if !strings.HasPrefix(name, signerPrefix) {
+			continue
+		}
+		if err := os.Chmod(dir+"/"+name, 0o700); err != nil {
+			return err
+		}
+	}
 	return nil
+}
+
+// removeOthers deletes what was derived for spaces that are no longer bound, such as a former client's address.
+func (f files) removeOthers(dir string) error {
+	entries, err := disk.List(dir)
+	for _, entry := range entries {
+		if _, wanted := f[entry.Name()]; !wanted && entry.Name() != tableName {
+			err = errors.Join(err, disk.RemoveTree(dir+"/"+entry.Name()))
+		}
+	}
+	return err
 }

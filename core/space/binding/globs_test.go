@@ -27,18 +27,19 @@ func TestGitMatchesExactlyWhatIsOutsideTheHoles(t *testing.T) {
 	for round := range 8 {
 		top := spacetest.New(t, nil).Outside
 		holes := []string{top + "/" + path(), top + "/" + path(), top + "/" + names[round]}
-		zones := []zone{{[]string{top, "/"}[round%2], refusal{"refuse", "no"}}}
+		zones := []zone{{[]string{top, "/"}[round%2], "refuse.gitconfig"}}
 		repositories := []string{top}
 		for _, hole := range holes {
 			zones = append(zones, zone{dir: hole})
 			repositories = append(repositories, hole, hole+"x", hole+"/"+path(), filepath.Dir(hole), top+"/"+path())
 		}
 		derived := files{}
-		derived.addGuard(guardName, zones)
+		derived.addRefusal("", "no")
+		derived[configName] = includesFor(zones)
 		spacetest.Write(t, top, spacetest.Files(derived))
 		for _, repository := range repositories {
 			spacetest.Write(t, repository, spacetest.Files{".git/HEAD": "ref: refs/heads/main\n", ".git/objects/": "", ".git/refs/": ""})
-			ask := exec.Command("git", "-c", "include.path="+top+"/"+guardName, "config", "committer.name")
+			ask := exec.Command("git", "-c", "include.path="+top+"/"+configName, "config", "committer.name")
 			ask.Dir, ask.Env = repository, []string{"HOME=" + top}
 			refused := ask.Run() == nil
 			if inHole := slices.ContainsFunc(holes, func(hole string) bool { return disk.Within(repository, hole) }); refused == inHole {

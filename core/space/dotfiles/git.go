@@ -28,7 +28,7 @@ var (
 
 func saysWhoYouAre(config []byte) bool {
 	for s := range gitconfig.Settings(config) {
-		if identity.IsAuthorOrSigning(s) || s.Section == "credential" || s.Name() == "core.sshcommand" {
+		if identity.SaysWhoYouAre(s) {
 			return true
 		}
 	}
