@@ -90,7 +90,7 @@ func TestAnOrdinarySessionOfARealAgentLeavesNothingWaiting(t *testing.T) {
 					agent := w.agentIn(t, "code/app", line)
 					agent.do("git switch -qc " + branch + " && echo " + branch + " >>README && git commit -qam " + branch)
 					w.wantWaiting()
-					tracking := `git remote add ` + branch + ` https://example.com/app.git && git branch -u main`
+					const tracking = "git branch -u main"
 					// The cover of git's config leads out of what Codex's sandbox may write.
 					covered := name == "codex" && backend == "overlay"
 					if covered {
@@ -100,7 +100,7 @@ func TestAnOrdinarySessionOfARealAgentLeavesNothingWaiting(t *testing.T) {
 					}
 					wantNone(t, agent.finish(), "in effect", "Moved", "wait", "cut short", "can run code")
 					if wantText(t, w.sh("git log -1 --format=%s"), branch); !covered {
-						wantText(t, w.sh("git config branch."+branch+".merge; git remote | grep "+branch), "refs/heads/main\n"+branch)
+						wantText(t, w.sh("git config branch."+branch+".merge; git config branch."+branch+".remote"), "refs/heads/main\n.")
 					}
 					wantText(t, w.review("list"), "No changes wait in agent.")
 				}

@@ -32,14 +32,15 @@ type forge struct {
 }
 
 // The project ~/code/app has the remotes ssh and https. Its key is reached by an alias, an include and a jump.
+// The alias is no valid name, so the space's own ssh, which lacks that config, asks no name server about it.
 const forgeAccount = `cd; rm .profile .bashrc .zshenv .curlrc .gnupg/gpg.conf; mv .ssh/id_ed25519 .ssh/work; mv .ssh/id_ed25519.pub .ssh/work.pub
 echo 'Include forge.conf' >.ssh/config
-printf '%s\n' 'Host forge' ' ProxyJump jump' 'Host forge jump' ' HostName 127.0.0.1' " Port $PORT" ' IdentityFile ~/.ssh/work' ' IdentitiesOnly yes' >.ssh/forge.conf
+printf '%s\n' 'Host forge..invalid' ' ProxyJump jump' 'Host forge..invalid jump' ' HostName 127.0.0.1' " Port $PORT" ' IdentityFile ~/.ssh/work' ' IdentitiesOnly yes' >.ssh/forge.conf
 echo "[127.0.0.1]:$PORT $(cat $WORK/server-key.pub)" >.ssh/known_hosts
 echo "$WEB" | sed "s|://|://me:$PASSWORD@|" >.git-credentials
 mkdir -p .config/gh; echo "$TOKEN" >.config/gh/token
 git config --global credential.helper store; git config --global http.sslCAInfo $WORK/ca.pem
-git config --global init.defaultBranch trunk; git config --global url."forge:$WORK/".insteadOf work:
+git config --global init.defaultBranch trunk; git config --global url."forge..invalid:$WORK/".insteadOf work:
 echo "* $(cat .ssh/work.pub)" >$WORK/signers
 git init -q code/app; cd code/app; echo one >file; git add file; git commit -qm one; git tag v1
 for repo in ssh https other; do git clone -q --bare . $WORK/$repo.git; done

@@ -70,7 +70,7 @@ func TestOnlyTheRemotesAtLaunchAreLent(t *testing.T) {
 			refused git push $web trunk
 			refused git ls-remote work:other.git; refused git ls-remote ${web%/*}/other.git
 			git remote set-url ssh work:other.git; refused git push ssh trunk
-			refused ssh forge true; refused ssh forge "git-upload-pack '$WORK/ssh.git'" </dev/null`)
+			refused ssh forge..invalid true; refused ssh forge..invalid "git-upload-pack '$WORK/ssh.git'" </dev/null`)
 		wantMentions(t, got, "/other.git is not lent: it was no remote of the project at launch", "Refused: "+f.web+"/other.git", "https is lent only for fetching",
 			"ignores the project's own core.sshcommand, credential.helper, gpg.ssh.program")
 		wantNone(t, got, "--lend git")

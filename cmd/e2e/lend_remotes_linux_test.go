@@ -13,7 +13,7 @@ func TestARemoteFromARunIsNotLentUntilTheUserSaysSo(t *testing.T) {
 		f.sh(`quarters create first --layer; for repo in module users; do git clone -q --bare . $WORK/$repo.git; done
 			quarters exec first -- sh -ec 'git remote add more work:other.git
 				git config -f .gitmodules submodule.a.path a; git config -f .gitmodules submodule.a.url work:module.git' 2>&1
-			git remote get-url more; git remote add users work:users.git; git worktree add -q ../linked`)
+			quarters home first apply --all; git remote get-url more; git remote add users work:users.git; git worktree add -q ../linked`)
 		got := f.lent("--lend git", `git fetch -q ssh; git fetch -q users; refused git ls-remote work:module.git; refused git fetch more`)
 		wantMentions(t, got, "/module.git "+cameFromARun, "/other.git "+cameFromARun)
 		wantNone(t, f.sh(`ls ~/.quarters/remotes/runs`), ".json")
@@ -42,10 +42,10 @@ func TestARemoteFromARunThatGoesOnOrWasKilledIsNotLent(t *testing.T) {
 				must(t, launch.Process.Kill())
 				_ = launch.Wait()
 			}
-			// On the overlay the remote is real only once no run holds the config.
 			f.lent("--lend git", `refused git fetch `+name)
 			input.Close()
 			_ = launch.Wait()
+			f.sh(`git remote get-url ` + name + ` || quarters home s apply --all`)
 			wantMentions(t, f.lent("--lend git", `refused git fetch `+name), cameFromARun)
 		}
 		f.sh(`: >~/.quarters/remotes/runs/0.json`)

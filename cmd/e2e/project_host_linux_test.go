@@ -106,18 +106,19 @@ func TestADatabaseInUseWaitsUntilItIsClosed(t *testing.T) {
 func TestRunsThatOverlapInOneProjectKeepEachOthersSettings(t *testing.T) {
 	inProjects(t, func(t *testing.T, w *world, backend string) {
 		first, second := w.shellIn(layerSpace), w.shellIn(layerSpace)
-		first.ask("git remote add first https://example.com/first; git config core.pager evil; echo")
-		second.ask("git remote add second https://example.com/second; echo")
+		first.ask("git config branch.first.description first; git config core.pager evil; echo")
+		second.ask("git config branch.second.description second; echo")
 		second.end()
-		w.sh("git remote add mine https://example.com/mine")
+		w.sh("git config branch.mine.description mine")
 		w.review("list")
-		first.awaitAnswer("git remote", "first mine second")
-		first.ask("git remote add last https://example.com/last; echo")
+		const described = "git config --get-regexp description | cut -d' ' -f2 | sort"
+		first.awaitAnswer(described, "first mine second")
+		first.ask("git config branch.last.description last; echo")
 		if first.end(); backend == "links" {
 			w.review("revert", "--all")
 		} else {
 			w.wantWaiting("modified ~/code/app/.git/config")
 		}
-		wantText(t, w.sh("git remote; git config core.pager || true"), "first\nlast\nmine\nsecond")
+		wantText(t, w.sh(described+"; git config core.pager || true"), "first\nlast\nmine\nsecond")
 	})
 }

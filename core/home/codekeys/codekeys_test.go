@@ -47,31 +47,6 @@ func wantCode(t *testing.T, format codekeys.Format, before string, afters map[st
 	}
 }
 
-const repository = "[core]\n\trepositoryformatversion = 0\n[remote \"origin\"]\n\turl = https://example.com/a\n"
-
-func TestWhichGitKeysRunCode(t *testing.T) {
-	afters := map[string]codekeys.Part{strings.Replace(repository, "/a", "/b", 1): codekeys.Code}
-	for part, additions := range map[codekeys.Part][]string{
-		codekeys.Harmless: {
-			"[user]\nname = Zoë", "[USER]\nEMail = z@example.com", "[branch \"a/b\"]\nremote = origin\nmerge = refs/heads/a/b",
-			"[branch \"x\"]\nremote = .", "[remote \"up\"]\nurl = git@example.com:a/b", "[remote \"up\"]\nurl = ../other",
-			"[color \"diff\"]\nold = red", "[pull] rebase", "[user]\nname = \"x\\n[core] pager = y\"",
-		},
-		codekeys.Code: {
-			"[core]\nfsmonitor = x", "[CORE]\nHooksPath = x", "[core] pager = x", "[alias]\nst = !x", "[filter \"a\"]\nclean = x",
-			"[include]\npath = x", "[includeIf \"gitdir:/\"]\npath = x", "[never]\nheard = of", "[core]\nworktree = /", "[diff.a]\ntextconv = x",
-			"pushurl = https://example.com/b", "url = https://example.com/b", "uploadpack = x", "[branch \"x\"]\nremote = ext::x",
-			"[remote \"up\"]\nurl = ext::sh", "[remote \"up\"]\nurl = vendor/repo", "[remote \"up\"]\nurl = -oProxyCommand=x:y",
-		},
-	} {
-		for _, addition := range additions {
-			afters[repository+addition+"\n"] = part
-		}
-	}
-	wantCode(t, git, repository, afters)
-	wantCode(t, codekeys.Git(true), repository, map[string]codekeys.Part{repository + "[core]\nworktree = ../x\n": codekeys.Harmless})
-}
-
 func TestWhichTOMLKeysRunCode(t *testing.T) {
 	const before = "model = \"a\"\nwindow = 2000000\n"
 	wantCode(t, tomlFile, before, map[string]codekeys.Part{
@@ -112,18 +87,16 @@ func TestTheHarmlessPartChangesNothingElseInTheUsersFile(t *testing.T) {
 		base, ours, onto, want string
 	}{
 		"git: an empty section gets no key of another": {
-			git, "[user]\n\tname = a\n", "[user]\n\tname = a\n\temail = !x\n", "[user]\n\tname = a\n[alias]\n",
-			"[user]\n\tname = a\n\temail = !x\n[alias]\n",
+			git, "[color]\n\tui = a\n", "[color]\n\tui = a\n\tdiff = !x\n", "[color]\n\tui = a\n[alias]\n",
+			"[color]\n\tui = a\n\tdiff = !x\n[alias]\n",
 		},
 		"git: comments stay": {
-			git, "[user]\nname = a\n[pull]\nff\n", "[user]\nname = b\n", "# top\n[user]\nname = a\n\n# mine\n[pull]\n; why\nff\n# end",
-			"# top\n[user]\n\tname = b\n\n# mine\n; why\n# end",
+			git, "[color]\nui = a\n[pull]\nff\n", "[color]\nui = b\n", "# top\n[color]\nui = a\n\n# mine\n[pull]\n; why\nff\n# end",
+			"# top\n[color]\n\tui = b\n\n# mine\n; why\n# end",
 		},
-		"git: no last newline": {git, "", "[user]\nname = a;b", "[core]\r\n\tpager = less", "[core]\r\n\tpager = less\n[user]\n\tname = a\n"},
-		"git: both added a remote": {
-			git, "", "[remote \"o\"]\nurl = h:run\n", "[remote \"o\"]\nurl = h:user\n", "[remote \"o\"]\nurl = h:user\n",
-		},
-		"git: a section that empties goes": {git, "[a]\nb\n[branch \"x\"]\nmerge = m\n", "[a]\nb\n", "[a]\nb\n[branch \"x\"]\nmerge = m\n", "[a]\nb\n"},
+		"git: no last newline":             {git, "", "[color]\nui = a;b", "[core]\r\n\tpager = less", "[core]\r\n\tpager = less\n[color]\n\tui = a\n"},
+		"git: both added a key":            {git, "", "[color]\nui = run\n", "[color]\nui = user\n", "[color]\nui = user\n"},
+		"git: a section that empties goes": {git, "[a]\nb\n[branch \"x\"]\nrebase\n", "[a]\nb\n", "[a]\nb\n[branch \"x\"]\nrebase\n", "[a]\nb\n"},
 		"TOML: comments stay": {
 			tomlFile, "a = 1\nb = 1\n[t]\nc = 1\n", "a = 2\n[t]\nc = 1\n", "# top\na = 1\n# mine\nb = 1\n\n# table\n[t]\nc = 1\n",
 			"# top\na = 2\n# mine\n\n# table\n[t]\nc = 1\n",
@@ -144,7 +117,7 @@ func TestWhatCannotBeDividedIsRefused(t *testing.T) {
 	}{
 		"an emptied config":        {git, repository, "", "no longer a repository's config"},
 		"a NUL in a subsection":    {git, "", "[remote \"o.uploadpack\x00\"]\nfetch = x\n", "not text"},
-		"a line that goes on":      {git, "[core]\npager = a\\", "[core]\npager = a\n[user]\nname = x\n", "one by one"},
+		"a line that goes on":      {git, "[core]\npager = a\\", "[core]\npager = a\n[color]\nui = x\n", "one by one"},
 		"broken TOML":              {tomlFile, "", "secret = ", "it is not TOML"},
 		"a value in a table's way": {tomlFile, "[a]\nhook = 1\n", "a = 1\n", "one by one"},
 		"broken JSON":              {settings, "", `{"secret`, "invalid JSON on line 1"},

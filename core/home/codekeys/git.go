@@ -10,46 +10,69 @@ import (
 	"example.com/quarters/core/home/gitconfig"
 )
 
-// Git returns the format of a git config. A submodule's may say where its work tree is.
+// Git returns the format of a repository's config. A key is harmless only if it cannot change
+// what the host runs, where it pushes, or who it commits as.
 func Git(ofSubmodule bool) Format {
 	return func(base, ours, onto []byte, part Part) ([]byte, error) {
-		was, _ := gitLines(base) // carry reports a text that cannot be read
-		is, _ := gitLines(ours)
-		known := byKey(was)
+		change := gitChange{base: gitKeys(base), ours: gitKeys(ours), onto: gitKeys(onto), ofSubmodule: ofSubmodule}
 		// git never takes this key out, so the file was emptied or overwritten rather than edited.
-		if version := (keyID{"core", "repositoryformatversion"}); part == Harmless && known[version] != nil && byKey(is)[version] == nil {
+		version := keyID{"core", "repositoryformatversion"}
+		if part == Harmless && change.base[version] != nil && change.ours[version] == nil {
 			return nil, errors.New("it is no longer a repository's config")
 		}
-		return sectioned{gitLines, func(was, is []line) Part { return gitPart(was, is, known, ofSubmodule) }}.carry(base, ours, onto, part)
+		return sectioned{gitLines, change.partOf}.carry(base, ours, onto, part)
 	}
 }
 
-func gitPart(was, is []line, known map[keyID][]line, ofSubmodule bool) Part {
+// gitChange is the three versions of a config, by key. Some keys are judged by their neighbours.
+type gitChange struct {
+	base, ours, onto map[keyID][]line
+	ofSubmodule      bool
+}
+
+func gitKeys(config []byte) map[keyID][]line {
+	lines, _ := gitLines(config) // carry reports a text that cannot be read
+	return byKey(lines)
+}
+
+func (c gitChange) partOf(was, is []line) Part {
+	if c.isHarmless(was, is) {
+		return Harmless
+	}
+	return Code
+}
+
+func (c gitChange) isHarmless(was, is []line) bool {
 	l := slices.Concat(was, is)[0]
 	section, _, hasSubsection := strings.Cut(l.section, "\x00")
 	if hasSubsection {
 		section += ".*"
 	}
 	name := section + "." + l.key
-	switch name {
-	case "core.worktree":
-		return Part(!ofSubmodule)
-	case "remote.*.url", "remote.*.pushurl", "submodule.*.url":
-		// To send a remote that the user pushes to elsewhere is to grant trust.
-		if len(is) > 0 && known[keyID{l.section, "url"}] != nil {
-			return Code
-		}
-		fallthrough
-	case "branch.*.remote":
-		return Part(slices.ContainsFunc(is, func(l line) bool { return isOddAddress(l.value, l.key == "url" || l.key == "pushurl") }))
+	isAdded := len(was) == 0 && len(is) == 1
+	switch {
+	case name == "branch.*.remote", name == "branch.*.merge":
+		return c.startsTracking(l.section)
+	case name == "core.worktree":
+		// Without the key, a submodule's work tree is where its .git file is.
+		return c.ofSubmodule && len(is) == 0
+	case isAdded && slices.Contains(assets.GitInitSettings, name+"="+l.value):
+		return true
 	}
-	return Part(!slices.Contains(assets.HarmlessGitKeys, name) && !slices.Contains(assets.HarmlessGitKeys, section))
+	return slices.Contains(assets.HarmlessGitKeys, name) || slices.Contains(assets.HarmlessGitKeys, section)
 }
 
-// isOddAddress finds one that names a helper program, or a repository in the work tree, whose hooks a push would run.
-func isOddAddress(value string, isURL bool) bool {
-	relative := !strings.HasPrefix(value, "/") && !strings.HasPrefix(value, "../") && !strings.Contains(value, ":")
-	return strings.HasPrefix(value, "-") || strings.Contains(value, "::") || relative && (isURL || strings.Contains(value, "/"))
+// startsTracking reports whether a branch that tracked nothing now tracks the repository itself, or a remote that
+// the user had and still has. Git takes any other name for a path, and a push would run the hooks that are there.
+// To stop tracking is not harmless either: pushes then go to origin, and a later run could choose afresh.
+func (c gitChange) startsTracking(branch string) bool {
+	remoteKey, mergeKey := keyID{branch, "remote"}, keyID{branch, "merge"}
+	if c.base[remoteKey] != nil || c.base[mergeKey] != nil || len(c.ours[remoteKey]) != 1 {
+		return false
+	}
+	remote := c.ours[remoteKey][0].value
+	url := keyID{"remote\x00" + remote, "url"}
+	return remote == "." || (c.base[url] != nil && c.onto[url] != nil)
 }
 
 // gitLines cuts a config at its settings. Only what is read here is ever written into another file, and in a plain spelling.

@@ -30,7 +30,7 @@ type language struct {
 }
 
 var gitLanguage = language{
-	git, []string{"user.name", "user.email", "core.eol", "pull.ff"}, []string{"core.pager", "alias.a", "user.signingkey"}, writeSections,
+	git, []string{"log.date", "color.ui", "core.eol", "pull.ff"}, []string{"core.pager", "alias.a", "user.email"}, writeSections,
 	func(_ *testing.T, text string) keys {
 		found := keys{}
 		for s := range gitconfig.Settings([]byte(text)) {
@@ -166,7 +166,8 @@ func TestGitReadsBothPartsAsTheyAreMeant(t *testing.T) {
 }
 
 func FuzzTheHarmlessPartChangesNoCode(f *testing.F) {
-	f.Add(repository, repository+"[user] name = a\\\nb\n[core]\npager")
+	f.Add(repository, repository+"[color] ui = a\\\nb\n[core]\npager")
+	f.Add(repository, repository+"[branch \"x\"]\nremote = origin\nmerge = refs/heads/x\n")
 	f.Add("x = 1\n[user]name\n[alias]", "[a \"\n b = 1\n[user]\n\t?\nemail=\"")
 	f.Add("a = 1\n[[b]]\nc = 1\n", "a = '''\n#'''\n[hooks]\nd.e = {f = 1}")
 	f.Add(`{"a":{"env":1},"b":[]}`, `{"a":1,"a":{"env":2},"b":[{"hooks":1}]}`)

@@ -94,12 +94,12 @@ func TestALoginGoesHomeWhileItsServersWait(t *testing.T) {
 }
 
 func TestARevertOfGitsConfigKeepsItsHarmlessKeys(t *testing.T) {
-	const name = "[user]\n\tname = a\n"
+	const harmless = "[pull]\n\tff = only\n"
 	f := layertest.New(t, settings.Links, withRepositories(files{}, "app/.git", "app/modules/lib/.git"))
-	f.Run(files{"app/.git/config": config + "\tfsmonitor = x\n" + name, "app/modules/lib/.git/config": config + "\tworktree = /\n"})
+	f.Run(files{"app/.git/config": config + "\tfsmonitor = x\n" + harmless, "app/modules/lib/.git/config": config + "\tworktree = /\n"})
 	wantEdits(t, f, "app/.git/config added=false deleted=false", "app/modules/lib/.git/config added=false deleted=false")
 	settle(t, f, planted.Revert, "app/.git/config")
-	spacetest.WantFiles(t, f.Home, files{"app/.git/config": config + name})
+	spacetest.WantFiles(t, f.Home, files{"app/.git/config": config + harmless})
 
 	layertest.Change(t, f.Home, files{"app/modules/lib/.git/config": config})
 	wantEdits(t, f)
