@@ -12,7 +12,7 @@ func TestLentGitFetchesAndPushesAsTheHostWould(t *testing.T) {
 	inForges(t, func(t *testing.T, f *forge) {
 		remotes := f.sh(`git remote -v`)
 		for _, remote := range []string{"ssh", "https"} {
-			got := f.lent("--lend git", strings.ReplaceAll(`git remote -v
+			got := f.lent("--lend git:all", strings.ReplaceAll(`git remote -v
 				git fetch -q REMOTE; git switch -qc by-REMOTE REMOTE/trunk
 				head -c 3000000 /dev/urandom >large; git add large; git commit -qm large
 				git push -qu REMOTE HEAD; git push -q; git push -q --dry-run REMOTE HEAD:never
@@ -23,7 +23,7 @@ func TestLentGitFetchesAndPushesAsTheHostWould(t *testing.T) {
 				git clone -q --depth 1 "$(git remote get-url REMOTE)" $TMPDIR/REMOTE; cmp large $TMPDIR/REMOTE/large
 				git -C $TMPDIR/REMOTE commit -q --allow-empty -m scratch; git -C $TMPDIR/REMOTE push -q
 				git -c protocol.version=0 fetch -q REMOTE`, "REMOTE", remote))
-			wantMentions(t, got, remotes, "Pushed by-"+remote+" to "+remote, "Pushed trunk, spare to", "Deleted spare on", "Pushed the tag "+remote+"-2")
+			wantMentions(t, got, remotes, "Pushed by-"+remote+" to "+remote, "Pushed trunk, spare to", "Deleted spare on", "Force-pushed by-"+remote, "Pushed the tag "+remote+"-2")
 			wantNone(t, got, "never", "Refused", "did not answer")
 			wantMentions(t, f.sh(fmt.Sprintf(`git config branch.by-%s.remote; git log --format='%%s %%G?' %[1]s/trunk; git tag -v %[1]s-2 2>&1`, remote)),
 				remote+"\nscratch N\namended G\none N\n", "Good")
@@ -42,7 +42,7 @@ func TestALentPushKeepsTheDefaultBranchAndTheTags(t *testing.T) {
 		before := f.sh(served)
 		f.sh(`git commit -q --amend -m rewritten; git tag -f v1; git branch other`)
 		for _, remote := range []string{"ssh", "https"} {
-			got := f.lent("--lend git", strings.ReplaceAll(`refused git push -f REMOTE trunk other; refused git push REMOTE :trunk
+			got := f.lent("--lend git:all", strings.ReplaceAll(`refused git push -f REMOTE trunk other; refused git push REMOTE :trunk
 				refused git push -f REMOTE v1; refused git push REMOTE :v1; refused git push --mirror REMOTE
 				refused git push -f REMOTE trunk:master; refused git push REMOTE :master
 				git replace -f --graft HEAD $(git ls-remote REMOTE HEAD | cut -f1); refused git push REMOTE +trunk`, "REMOTE", remote))
@@ -50,7 +50,7 @@ func TestALentPushKeepsTheDefaultBranchAndTheTags(t *testing.T) {
 				"trunk -> trunk (quarters: a lent push may not rewrite the default branch)", "other -> other (quarters: another ref was refused)",
 				"(quarters: a lent push may not delete the default branch)", "may not rewrite a tag", "may not delete a tag",
 				"quarters: Refused: the push of the tag v1 to "+remote)
-			wantNone(t, got, "Pushed", "fatal", "credential helper")
+			wantNone(t, got, "Pushed", "git:all", "fatal", "credential helper")
 			wantMentions(t, f.lent("--lend git:read", "git fetch -q "+remote+"; refused git push "+remote+" other"), "git:read lends no push to "+remote)
 		}
 		if after := f.sh(served); after != before || f.posts.Load() > 0 {
@@ -65,7 +65,7 @@ func TestOnlyTheRemotesAtLaunchAreLent(t *testing.T) {
 		f.sh(`for key in core.sshCommand credential.helper gpg.ssh.program core.askPass; do git config $key "$WORK/bin/planted"; done
 			printf '#!/bin/sh\n! cat ~/.ssh/work >/dev/null 2>&1 || touch %s/ran; exit 1\n' $WORK >$WORK/bin/planted; chmod +x $WORK/bin/planted
 			git config remote.https.pushurl nowhere`)
-		got := f.lent("--lend git", `git fetch -q --all; git commit -q --allow-empty -m two; git push -q ssh trunk
+		got := f.lent("--lend git:all", `git fetch -q --all; git commit -q --allow-empty -m two; git push -q ssh trunk
 			git config --unset core.askPass; export GIT_TERMINAL_PROMPT=0; web=$(git remote get-url https)
 			refused git push $web trunk
 			refused git ls-remote work:other.git; refused git ls-remote ${web%/*}/other.git
@@ -83,7 +83,7 @@ func TestSubmodulesWorkTreesAndLoginsInURLsAreLent(t *testing.T) {
 		f.sh(`git remote rename ssh origin; git submodule -q add ../other.git lib; git commit -qm lib
 			git submodule -q deinit lib; rm -r .git/modules ~/.git-credentials
 			git config --global url."` + strings.Replace(f.web, "://", "://me:"+forgePassword+"@", 1) + `/".insteadOf ` + f.web + `/`)
-		got := f.lent("--lend git", `git submodule -q update --init; git -C lib commit -q --allow-empty -m inner; git -C lib push -q origin HEAD:trunk
+		got := f.lent("--lend git:all", `git submodule -q update --init; git -C lib commit -q --allow-empty -m inner; git -C lib push -q origin HEAD:trunk
 			git push -q https trunk`)
 		wantMentions(t, got, "Pushed trunk to lib/origin.", "Pushed trunk to https.")
 		f.sh(`git worktree add -q ../linked; git config core.sshCommand 'ssh -i ~/.ssh/work -o IdentitiesOnly=yes'; sed -i /Identit/d ~/.ssh/forge.conf

@@ -58,6 +58,6 @@ func TestASubmoduleThatARunClonedStaysLent(t *testing.T) {
 	inForges(t, func(t *testing.T, f *forge) {
 		f.sh(`git remote rename ssh origin; git submodule -q add ../other.git lib; git commit -qm lib; git submodule -q deinit lib; rm -r .git/modules`)
 		f.lent("--lend git", `git submodule -q update --init`)
-		wantMentions(t, f.lent("--lend git", `git -C lib commit -q --allow-empty -m inner; git -C lib push -q origin HEAD:trunk`), "Pushed trunk to lib/origin.")
+		wantMentions(t, f.lent("--lend git:all", `git -C lib commit -q --allow-empty -m inner; git -C lib push -q origin HEAD:trunk`), "Pushed trunk to lib/origin.")
 	}, "overlay", "links")
 }

@@ -28,6 +28,31 @@ func TestTheSignerSignsOnlyTheProjectsCommitsAndTags(t *testing.T) {
 	})
 }
 
+func TestSignaturesAreCheckedAgainstListsThatTheLayerHides(t *testing.T) {
+	inForges(t, func(t *testing.T, f *forge) {
+		f.sh(`mv $WORK/signers ~/.ssh/allowed_signers; git config --global gpg.ssh.allowedSignersFile '~/.ssh/allowed_signers'`)
+		wantMentions(t, f.lent("--lend git", `git commit -q --allow-empty -m two; git verify-commit HEAD`), `Good "git" signature for *`)
+		f.lent("--lend git:read", `git verify-commit HEAD`)
+
+		f.sh(`git config --global --unset gpg.ssh.allowedSignersFile; git config gpg.ssh.allowedSignersFile ~/.ssh/allowed_signers`)
+		f.lent("--lend git", `git verify-commit HEAD`)
+
+		f.sh(`cp ~/.ssh/work.pub ~/.ssh/gone; git config --global gpg.ssh.revocationFile ~/.ssh/gone`)
+		f.lent("--lend git", `refused git verify-commit HEAD`)
+
+		// What an earlier run might have left.
+		for _, plant := range []string{
+			`git config gpg.ssh.allowedSignersFile ~/.ssh/work`,
+			`ln -s ~/.ssh/work signers; git config gpg.ssh.allowedSignersFile $PWD/signers`,
+			`ln -s ~/.ssh/work $WORK/signers; git config gpg.ssh.allowedSignersFile $WORK/signers`,
+			`git config --unset gpg.ssh.allowedSignersFile; git config --global gpg.ssh.allowedSignersFile $PWD/signers`,
+		} {
+			f.sh(plant)
+			wantNone(t, f.lent("--lend git", searchAll), f.secrets()...)
+		}
+	})
+}
+
 func TestAPassphraseIsNeverAskedForOnTheRunsTerminal(t *testing.T) {
 	inForges(t, func(t *testing.T, f *forge) {
 		onTerminal := func(script string) string {
@@ -50,10 +75,10 @@ func TestAPassphraseIsNeverAskedForOnTheRunsTerminal(t *testing.T) {
 		t.Cleanup(func() { _ = agent.Process.Kill(); _ = agent.Wait() })
 		eventually(t, "the agent", func() bool { return proc.Listening(socket) })
 		f.sh(`printf '#!/bin/sh\necho sesame\n' >$WORK/askpass; chmod +x $WORK/askpass; export SSH_ASKPASS=$WORK/askpass SSH_ASKPASS_REQUIRE=force
-			quarters exec s --lend git -- sh -ec 'git commit -q --allow-empty -m askpass; git push -q ssh trunk'
+			quarters exec s --lend git:all -- sh -ec 'git commit -q --allow-empty -m askpass; git push -q ssh trunk'
 			SSH_AUTH_SOCK=$WORK/agent ssh-add -q ~/.ssh/work; git config --global user.signingKey "key::$(cat ~/.ssh/work.pub)"`)
 		f.env = append(f.env, "SSH_AUTH_SOCK="+socket)
-		f.lent("--lend git", `git commit -q --allow-empty -m agent; git push -q ssh trunk; refused env SSH_AUTH_SOCK=$WORK/agent ssh-add -L`)
+		f.lent("--lend git:all", `git commit -q --allow-empty -m agent; git push -q ssh trunk; refused env SSH_AUTH_SOCK=$WORK/agent ssh-add -L`)
 		wantMentions(t, f.sh(`git -C $WORK/ssh.git log --format='%s %G?'`), "agent G\naskpass G\n")
 
 		f.sh(`gpg -q --batch --pinentry-mode loopback --passphrase sesame --quick-gen-key locked@example.com ed25519; gpgconf --kill all

@@ -17,7 +17,7 @@ import (
 )
 
 func addLendFlag(c *cobra.Command, into *settings.Settings) {
-	c.Flags().Func("lend", "let a layered run use your credentials for `WHAT`: git, git:read, or a command's first words", func(text string) error {
+	c.Flags().Func("lend", "let a layered run use your credentials for `WHAT`: git, git:read, git:all, or a command's first words", func(text string) error {
 		lend, err := settings.ParseLend(text)
 		if err != nil {
 			return fmt.Errorf("%w; %s", err, fault.Of(err).Hint)
@@ -26,7 +26,9 @@ func addLendFlag(c *cobra.Command, into *settings.Settings) {
 		return nil
 	})
 	_ = c.RegisterFlagCompletionFunc("lend", cobra.FixedCompletions([]string{ // fails only for a flag that is not there
-		string(settings.LendGit) + "\tfetch, push and sign", string(settings.LendGitRead) + "\tfetch only",
+		string(settings.LendGit) + "\tfetch, sign, and push to any branch but the default",
+		string(settings.LendGitRead) + "\tfetch only",
+		string(settings.LendGitAll) + "\talso push to the default branch, and force or delete any other",
 	}, cobra.ShellCompDirectiveNoFileComp))
 }
 

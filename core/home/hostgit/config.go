@@ -76,13 +76,16 @@ func (s Setting) Parts() (section, subsection, name string) {
 }
 
 // Get returns the last value of any of the keys.
-func (c Config) Get(keys ...string) string {
+func (c Config) Get(keys ...string) string { return c.Last(keys...).Value }
+
+// Last returns the setting that holds for any of the keys, or an empty one.
+func (c Config) Last(keys ...string) Setting {
 	for _, setting := range slices.Backward(c) {
 		if slices.Contains(keys, setting.Key) {
-			return setting.Value
+			return setting
 		}
 	}
-	return ""
+	return Setting{}
 }
 
 // All returns each value of a key. An empty one clears those before it.
@@ -117,6 +120,7 @@ func (s Setting) harmless() bool {
 	section, _, name := s.Parts()
 	switch section + "." + name {
 	case "user.name", "user.email", "user.signingkey", "gpg.format", "commit.gpgsign", "tag.gpgsign", "tag.forcesignannotated",
+		"gpg.allowedsignersfile", "gpg.revocationfile",
 		"credential.username", "credential.usehttppath", "http.version", "http.postbuffer", "http.sslcainfo":
 		return true
 	case "http.extraheader":

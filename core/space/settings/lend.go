@@ -12,8 +12,9 @@ type Lend string
 
 // The lends that are no commands.
 const (
-	LendGit     Lend = "git"
-	LendGitRead Lend = "git:read"
+	LendGitRead Lend = "git:read" // fetches
+	LendGit     Lend = "git"      // also signs, and pushes without touching the default branch or dropping others' commits
+	LendGitAll  Lend = "git:all"  // also pushes to the default branch, and rewrites or deletes any other
 )
 
 // ParseLend reads a lend, and leaves one space between its words.
@@ -22,10 +23,10 @@ func ParseLend(text string) (Lend, error) {
 	lend := Lend(strings.Join(words, " "))
 	folded := Lend(strings.ToLower(string(lend)))
 	switch {
-	case folded == LendGit, folded == LendGitRead:
+	case folded.IsGit():
 		return folded, nil
 	case lend == "", strings.ContainsFunc(string(lend), unicode.IsControl), strings.HasPrefix(string(folded), "git:"):
-		return "", fault.New(fault.InvalidInput, "cannot lend %q", text).WithHint(`lend git, git:read, or a command such as "gh pr"`)
+		return "", fault.New(fault.InvalidInput, "cannot lend %q", text).WithHint(`lend git, git:read, git:all, or a command such as "gh pr"`)
 	case strings.EqualFold(words[0], "git"):
 		return "", fault.New(fault.InvalidInput, "cannot lend %q: on the host, git would obey files that the run can write", text).
 			WithHint("lend git or git:read")
@@ -36,9 +37,12 @@ func ParseLend(text string) (Lend, error) {
 	return lend, nil
 }
 
+// IsGit reports whether the lend is one of git's, and so no command.
+func (l Lend) IsGit() bool { return l == LendGitRead || l == LendGit || l == LendGitAll }
+
 // Command returns the words of a lent command, and nothing for git.
 func (l Lend) Command() []string {
-	if l == LendGit || l == LendGitRead {
+	if l.IsGit() {
 		return nil
 	}
 	return strings.Fields(string(l))

@@ -2,7 +2,6 @@ package lender
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"sync"
 
@@ -39,24 +38,34 @@ func (a *account) refused(reason string) {
 	}
 }
 
-// pushed notes the updates that were sent, by what the server said of each.
-func (a *account) pushed(remote string, sent []push.Update, verdicts map[string]bool) {
+// pushed words what became of one request's pushes. Each that drops commits gets a line
+// of its own with the old commit in full, since that is what it takes to fetch them again.
+func (a *account) pushed(pushes []push.Push) {
 	const mostNamed = 10
-	names := map[string][]string{}
-	for _, update := range sent {
-		format := "Pushed %s to %s."
-		switch made, answered := verdicts[update.Ref]; {
-		case !answered:
-			format = "Sent %s to %s, which did not answer."
-		case !made:
-			continue
-		case update.Deletes():
-			format = "Deleted %s on %s."
+	var made, unanswered []string
+	var remote string
+	for _, p := range pushes {
+		remote = p.Remote
+		switch {
+		case p.Refusal != nil:
+			a.refused(fmt.Sprintf("the push of %s to %s: %s", p.Name(), remote, p.Refusal))
+		case p.Outcome == push.Made && p.Kind == push.Force:
+			a.add("Force-pushed %s to %s. It was at %s.", p.Name(), remote, p.Old)
+		case p.Outcome == push.Made && p.Kind == push.Delete:
+			a.add("Deleted %s on %s. It was at %s.", p.Name(), remote, p.Old)
+		case p.Outcome == push.Made:
+			made = append(made, p.Name())
+		case p.Outcome == push.Unanswered && p.Kind.DropsCommits():
+			a.add("Asked %s to %s %s, and got no answer. It was at %s.", remote, p.Kind.Verb(), p.Name(), p.Old)
+		case p.Outcome == push.Unanswered:
+			unanswered = append(unanswered, p.Name())
 		}
-		names[format] = append(names[format], update.Name())
 	}
-	for _, format := range slices.Sorted(maps.Keys(names)) {
-		a.add(format, human.List(names[format], mostNamed), remote)
+	if len(made) > 0 {
+		a.add("Pushed %s to %s.", human.List(made, mostNamed), remote)
+	}
+	if len(unanswered) > 0 {
+		a.add("Sent %s to %s, which did not answer.", human.List(unanswered, mostNamed), remote)
 	}
 }
 

@@ -38,7 +38,7 @@ func (l *lender) furnish() (ready wire.Ready, err error) {
 		return ready, err
 	}
 	l.git, _ = exec.LookPath("git") // a lent command may need none
-	if l.lends(settings.LendGit) || l.lends(settings.LendGitRead) {
+	if slices.ContainsFunc(l.Lends, settings.Lend.IsGit) {
 		if err := l.furnishGit(&ready); err != nil {
 			return ready, err
 		}
@@ -57,6 +57,9 @@ func (l *lender) furnish() (ready wire.Ready, err error) {
 }
 
 func (l *lender) lends(lend settings.Lend) bool { return slices.Contains(l.Lends, lend) }
+
+// lendsPushes also says whether signatures are lent.
+func (l *lender) lendsPushes() bool { return l.lends(settings.LendGit) || l.lends(settings.LendGitAll) }
 
 // record is what status shows.
 func (l *lender) record() error {
@@ -86,7 +89,7 @@ func (l *lender) furnishGit(ready *wire.Ready) error {
 	}
 	if l.project.GitDirs == nil {
 		ready.Notices = append(ready.Notices, "git has no remote to lend: the working directory is in no project's repository.")
-	} else if l.lends(settings.LendGit) {
+	} else if l.lendsPushes() {
 		l.signer = newSigner(l.project.Config)
 	}
 	if len(l.project.Ignored) > 0 {
@@ -143,6 +146,11 @@ func (l *lender) configureGit() error {
 	if l.project.Config.Get(hostgit.SSHCommand) != "" || slices.Contains(l.project.Ignored, hostgit.SSHCommand) {
 		text = "[core]\nsshCommand = " + gitconfig.Quote(human.ShellWord(l.inBin("ssh"))) + "\n[ssh]\nvariant = ssh\n"
 	}
+	lists, err := l.copySignerLists()
+	if err != nil {
+		return err
+	}
+	text += gitconfig.Text(lists...)
 	if l.signer != nil {
 		for _, dir := range l.gitDirs() {
 			pattern := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", "?").Replace(pathtable.Escape(dir))

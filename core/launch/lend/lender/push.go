@@ -5,9 +5,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -19,7 +19,7 @@ import (
 
 func (l *lender) refusePushing(remote hostgit.Remote) (refusal wire.Result, refused bool) {
 	switch {
-	case !l.lends(settings.LendGit):
+	case !l.lendsPushes():
 		return l.refuse("git:read lends no push to %s. For that, launch with: --lend git", remote.Name), true
 	case !remote.Push:
 		return l.refuse("%s is lent only for fetching at this address, as its pushes go to another", remote.Name), true
@@ -32,7 +32,7 @@ type pushGuard struct {
 	*lender
 	call    *call
 	remote  hostgit.Remote
-	sent    atomic.Pointer[push.Request]
+	sent    atomic.Pointer[[]push.Push]
 	refusal atomic.Pointer[wire.Result] // of a request that could not be read
 }
 
@@ -45,19 +45,17 @@ func (g *pushGuard) pass(fromGit io.Reader, toGit, toServer io.Writer) (answered
 	if len(req.Updates) == 0 {
 		return false
 	}
-	reasons := push.Judge{List: g.list, OnlyAdds: g.onlyAdds}.Refusals(req)
-	if len(reasons) == 0 {
-		g.sent.Store(&req)
+	pushes, allowed := push.Judge{
+		Remote: g.remote.Name, All: g.lends(settings.LendGitAll), List: g.list, OnlyAdds: g.onlyAdds, OwnTip: g.ownBranches().Tip,
+	}.Decide(req)
+	if allowed {
+		g.sent.Store(&pushes)
 		_, _ = io.Copy(toServer, io.MultiReader(bytes.NewReader(req.Raw), fromGit)) // the server reports a push that is cut short
 		return true
 	}
-	for _, update := range req.Updates {
-		if reason := reasons[update.Ref]; reason != "" {
-			g.account.refused(fmt.Sprintf("the push of %s to %s: %s", update.Name(), g.remote.Name, reason))
-		}
-	}
+	g.account.pushed(pushes)
 	// git reads the answer only when it has written its objects.
-	go func() { _, _ = toGit.Write(req.Rejection(reasons)) }()
+	go func() { _, _ = toGit.Write(req.Rejection(pushes)) }()
 	_, _ = io.Copy(io.Discard, fromGit)
 	return true
 }
@@ -65,9 +63,22 @@ func (g *pushGuard) pass(fromGit io.Reader, toGit, toServer io.Writer) (answered
 // listen hands on all that the server says, and notes what became of the push.
 func (g *pushGuard) listen(fromServer io.Reader, toGit io.Writer) {
 	verdicts := push.Verdicts(io.TeeReader(fromServer, toGit))
-	if req := g.sent.Load(); req != nil {
-		g.account.pushed(g.remote.Name, req.Updates, verdicts)
+	sent := g.sent.Load()
+	if sent == nil {
+		return
 	}
+	pushes := slices.Clone(*sent)
+	for i, p := range pushes {
+		pushes[i].Outcome = cmp.Or(verdicts[p.Ref], push.Unanswered)
+	}
+	g.account.pushed(pushes)
+	if err := g.ownBranches().Note(pushes); err != nil {
+		g.account.add("Could not note which branches this space created, so it may be refused to rewrite them: %v", err)
+	}
+}
+
+func (g *pushGuard) ownBranches() push.OwnBranches {
+	return push.OwnBranchesOf(string(g.SpaceDir), g.remote.Address)
 }
 
 func (g *pushGuard) conclude(result wire.Result) wire.Result {

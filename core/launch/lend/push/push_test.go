@@ -12,7 +12,7 @@ import (
 	"testing"
 )
 
-var zero, one, two = strings.Repeat("0", 40), strings.Repeat("1", 40), strings.Repeat("2", 40)
+var zero, one, two, three = strings.Repeat("0", 40), strings.Repeat("1", 40), strings.Repeat("2", 40), strings.Repeat("3", 40)
 
 func packets(lines ...string) string {
 	var out []byte
@@ -32,46 +32,10 @@ func TestOnlyWhatIsUnderstoodIsRead(t *testing.T) {
 	for _, bad := range []string{
 		good[:len(good)-4], good[:60], "0004", "0001", "zzzz", packets("push-cert\x00"), packets(one + " " + two + " HEAD"),
 		packets(one + " " + two + " refs/heads//main"), packets(one + " " + two + " refs/heads/main\r"), packets(one + " 0 refs/heads/main"),
+		packets(zero+" "+two+" refs/heads/twice", one+" "+two+" refs/heads/twice"),
 	} {
 		if req, err := Read(strings.NewReader(bad)); err == nil || req.Updates != nil {
 			t.Errorf("%q gave %+v, %v", bad, req, err)
-		}
-	}
-}
-
-func TestTheDefaultBranchAndTagsOnlyGrow(t *testing.T) {
-	for _, c := range []struct {
-		update   Update
-		head     string
-		onlyAdds bool
-		want     string
-	}{
-		{Update{one, two, "refs/heads/trunk"}, "refs/heads/trunk", true, ""},
-		{Update{zero, two, "refs/heads/trunk"}, "refs/heads/trunk", false, ""},
-		{Update{one, two, "refs/heads/trunk"}, "refs/heads/trunk", false, "rewrite the default"},
-		{Update{one, two, "refs/heads/TRUNK"}, "refs/heads/trunk", false, "rewrite the default"},
-		{Update{zero, zero, "refs/heads/trunk"}, "refs/heads/trunk", true, "delete the default"},
-		{Update{one, two, "refs/heads/main"}, "refs/heads/trunk", false, ""},
-		{Update{one, two, "refs/heads/master"}, "refs/heads/trunk", false, "rewrite the default"},
-		{Update{one, zero, "refs/remotes/origin/HEAD"}, "refs/heads/trunk", false, "delete the default"},
-		{Update{two, zero, "refs/heads/merged"}, "refs/heads/trunk", false, ""},
-		{Update{one, zero, "refs/heads/topic"}, "", false, ""},
-		{Update{one, two, "refs/heads/main"}, "", false, "rewrite the default"},
-		{Update{one, two, "refs/heads/topic"}, "fails", false, "did not say"},
-		{Update{one, two, "refs/heads/topic"}, "fails", true, ""},
-		{Update{zero, two, "refs/tags/v1"}, "", false, ""},
-		{Update{one, two, "refs/tags/v1"}, "", true, "rewrite a tag"},
-		{Update{one, zero, "refs/tags/v1"}, "", true, "delete a tag"},
-	} {
-		judge := Judge{OnlyAdds: func(Update) bool { return c.onlyAdds }, List: func(...string) (string, error) {
-			listing := fmt.Sprintf("%s\tHEAD\n%s\trefs/heads/main\n%[1]s\trefs/heads/master\n%[1]s\trefs/remotes/origin/HEAD\n", two, one)
-			if c.head != "" {
-				listing = "ref: " + c.head + "\tHEAD\n" + listing
-			}
-			return listing, map[string]error{"fails": io.EOF}[c.head]
-		}}
-		if got := judge.Refusals(Request{Updates: []Update{c.update}})[c.update.Ref]; !strings.Contains(got, c.want) || c.want == "" && got != "" {
-			t.Errorf("%+v gave %q", c, got)
 		}
 	}
 }
@@ -108,12 +72,13 @@ func TestDescentIsProvedOnlyByTheTrueCommits(t *testing.T) {
 
 func TestARejectionReadsAsAServersReport(t *testing.T) {
 	for _, capabilities := range [][]string{nil, {"side-band-64k"}} {
-		req, want := Request{capabilities: capabilities}, map[string]bool{}
+		var pushes []Push
+		want := map[string]Outcome{}
 		for i := range 3000 { // more than one packet holds
-			ref := fmt.Sprint("refs/heads/", i)
-			req.Updates, want[ref] = append(req.Updates, Update{Ref: ref}), false
+			ref := fmt.Sprint("refs/heads/wide\u00a0space", i)
+			pushes, want[ref] = append(pushes, Push{Update: Update{Ref: ref}}), Declined
 		}
-		if got := Verdicts(bytes.NewReader(req.Rejection(nil))); !maps.Equal(got, want) {
+		if got := Verdicts(bytes.NewReader(Request{capabilities: capabilities}.Rejection(pushes))); !maps.Equal(got, want) {
 			t.Errorf("with %q there are %d verdicts", capabilities, len(got))
 		}
 	}

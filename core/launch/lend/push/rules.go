@@ -1,124 +1,127 @@
 package push
 
 import (
-	"bufio"
-	"crypto/sha1"
-	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
-	"io"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 )
 
-// Judge knows what a request alone does not show.
+// Judge decides on the pushes to one remote. Its functions know what a request alone does not show.
 type Judge struct {
+	Remote string
+	All    bool // git:all is lent
 	// List asks the server about refs, as git ls-remote --symref does.
 	List func(patterns ...string) (string, error)
 	// OnlyAdds reports whether an update keeps all the history that the ref had.
 	OnlyAdds func(Update) bool
+	// OwnTip is where this space last left a branch that it created. It is empty for any other ref.
+	OwnTip func(ref string) string
 }
 
-// Refusals gives the reason for each ref that may not be updated.
-func (j Judge) Refusals(req Request) map[string]string {
-	reasons := map[string]string{}
-	defaultNames := sync.OnceValues(j.defaultNames) // costs a second connection
+// Decide says what each update of a request would do. The request may be sent only if none is refused.
+func (j Judge) Decide(req Request) (pushes []Push, allowed bool) {
+	allowed = true
+	askHead := sync.OnceValues(j.askHead) // costs a second connection
 	for _, update := range req.Updates {
-		verb := "rewrite"
-		if update.Deletes() {
-			verb = "delete"
-		} else if isZero(update.Old) || update.Old == update.New {
-			continue
+		p := Push{Remote: j.Remote, Update: update, Kind: j.kindOf(update), Outcome: NotSent}
+		if protected := fromEveryLend(p, askHead); protected != "" {
+			p.Refusal = &Refusal{Kind: p.Kind, Protected: protected}
+		} else if protected := j.fromPlainLend(p, askHead); protected != "" {
+			p.Refusal = &Refusal{Kind: p.Kind, Protected: protected, NeedsAll: true}
 		}
-		// A server's disk may not tell the cases apart.
-		ref := strings.ToLower(update.Ref)
-		if strings.HasPrefix(ref, "refs/tags/") {
-			reasons[update.Ref] = "a lent push may not " + verb + " a tag"
-			continue
-		}
-		if !update.Deletes() && j.OnlyAdds(update) {
-			continue
-		}
-		switch names, err := defaultNames(); {
-		case err != nil:
-			reasons[update.Ref] = "it would " + verb + " a branch, and the remote did not say which is its default"
-		case slices.Contains(names, ref):
-			reasons[update.Ref] = "a lent push may not " + verb + " the default branch"
-		}
+		pushes = append(pushes, p)
+		allowed = allowed && p.Refusal == nil
 	}
-	return reasons
+	return pushes, allowed
 }
 
-// defaultNames are the refs, in lower case, by which a push may reach the default branch. After a rename a server
-// may keep the old name as a link, which most do not reveal: so a usual name counts if it is at the same commit.
-func (j Judge) defaultNames() (names []string, err error) {
+func (j Judge) kindOf(update Update) Kind {
+	switch {
+	case isZero(update.New):
+		return Delete
+	case isZero(update.Old):
+		return Create
+	case !update.isOfTag() && j.OnlyAdds(update):
+		return FastForward
+	}
+	return Force
+}
+
+// fromEveryLend returns what protects a ref even from git:all: tags and the default branch lose no commit.
+func fromEveryLend(p Push, askHead func() (head, error)) Protected {
+	switch {
+	case !p.Kind.DropsCommits():
+		return ""
+	case p.isOfTag():
+		return Tag
+	}
+	return asDefault(p.Update, askHead)
+}
+
+// fromPlainLend returns what else protects a ref, unless git:all is lent.
+func (j Judge) fromPlainLend(p Push, askHead func() (head, error)) Protected {
+	switch {
+	case j.All:
+		return ""
+	case !p.isOfBranch() && !p.isOfTag():
+		return OtherRef // some servers keep their access rules in refs
+	case p.Kind == Create:
+		return ""
+	case p.Kind == FastForward:
+		return asDefault(p.Update, askHead)
+	}
+	switch j.OwnTip(p.Ref) {
+	case "":
+		return OthersBranch
+	case p.Old:
+		return ""
+	}
+	return SharedBranch
+}
+
+func asDefault(update Update, askHead func() (head, error)) Protected {
+	switch head, err := askHead(); {
+	case err != nil:
+		return PossibleDefault
+	case head.mayBe(update):
+		return DefaultBranch
+	}
+	return ""
+}
+
+// head is what a server says of its default branch.
+type head struct {
+	names   []string // the refs, in lower case, by which a push may reach it
+	commit  string
+	isNamed bool // an old server tells only the commit
+}
+
+// A server's disk may not tell the cases apart.
+func (h head) mayBe(update Update) bool {
+	return slices.Contains(h.names, strings.ToLower(update.Ref)) || (!h.isNamed && update.Old == h.commit)
+}
+
+// askHead allows for a rename, after which a server may keep the old name as a link.
+// Most do not reveal that, so a usual name counts if it is at the same commit.
+func (j Judge) askHead() (head, error) {
 	listing, err := j.List("HEAD", "refs/heads/main", "refs/heads/master")
-	ids := map[string]string{}
+	var h head
+	commits := map[string]string{}
 	for line := range strings.Lines(listing) {
-		switch words := strings.Fields(line); {
-		case len(words) == 2:
-			ids[words[1]] = words[0]
-		case len(words) == 3 && words[2] == "HEAD":
-			names = []string{strings.ToLower(words[1])}
+		value, ref, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
+		target, isLink := strings.CutPrefix(value, "ref: ")
+		switch {
+		case !isLink:
+			commits[ref] = value
+		case ref == "HEAD":
+			h.names, h.isNamed = []string{strings.ToLower(target)}, true
 		}
 	}
-	unnamed := names == nil
-	for ref, id := range ids {
-		if unnamed || id == ids["HEAD"] {
-			names = append(names, strings.ToLower(ref))
+	h.commit = commits["HEAD"]
+	for ref, commit := range commits {
+		if !h.isNamed || commit == h.commit {
+			h.names = append(h.names, strings.ToLower(ref))
 		}
 	}
-	return names, err
-}
-
-// Descends reports whether commits lead from an update's new end to its old one. They are in the
-// form of git cat-file --batch, children first. Each is hashed, so whoever sends them cannot lie.
-func Descends(update Update, commits io.Reader) bool {
-	const largestCommit = 16 << 20
-	reached := map[string]bool{update.New: true}
-	for r := bufio.NewReader(commits); !reached[update.Old]; {
-		header, err := r.ReadSlice('\n')
-		words := strings.Fields(string(header))
-		if err != nil || len(words) != 3 {
-			return false
-		}
-		size, err := strconv.Atoi(words[2])
-		if err != nil || size < 0 || size > largestCommit {
-			return false
-		}
-		commit := make([]byte, size+len("\n"))
-		if _, err := io.ReadFull(r, commit); err != nil {
-			return false
-		}
-		if reached[commitID(commit[:size], len(update.New))] {
-			for _, parent := range parentsOf(string(commit)) {
-				reached[parent] = true
-			}
-		}
-	}
-	return true
-}
-
-func commitID(commit []byte, digits int) string {
-	digest := sha1.New()
-	if digits == 2*sha256.Size {
-		digest = sha256.New()
-	}
-	fmt.Fprintf(digest, "commit %d\x00%s", len(commit), commit)
-	return hex.EncodeToString(digest.Sum(nil))
-}
-
-// parentsOf reads only the lines that follow the tree, as git does.
-func parentsOf(commit string) (parents []string) {
-	_, rest, _ := strings.Cut(commit, "\n")
-	for line := range strings.Lines(rest) {
-		parent, ok := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "parent ")
-		if !ok {
-			break
-		}
-		parents = append(parents, parent)
-	}
-	return parents
+	return h, err
 }
