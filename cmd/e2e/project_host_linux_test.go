@@ -68,10 +68,11 @@ func TestARunWhoseSupervisorIsKilledIsSettledByTheNextCommand(t *testing.T) {
 
 		if listed := w.review("list"); backend == "links" {
 			wantMentions(t, listed, "Already in effect: 3 changes")
-			w.review("revert", "--all")
 		} else {
-			w.wantWaiting("added ~/code/app/.git/commondir", "modified ~/code/app/.git/config", "added ~/code/app/.git/hooks/pre-commit")
+			wantMentions(t, listed, "Already in effect: 1 change")
+			w.wantWaiting("modified ~/code/app/.git/config", "added ~/code/app/.git/hooks/pre-commit")
 		}
+		w.review("revert", "--all")
 		wantNone(t, w.sh("git config --list; ls .git .git/hooks"), "evil", "commondir", "pre-commit")
 		w.project("restore", "--all")
 		sameTree(t, "the project", before, w.filesIn("code"))

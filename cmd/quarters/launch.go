@@ -1,10 +1,8 @@
 package main
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"os"
 
@@ -13,7 +11,7 @@ import (
 	"example.com/quarters/assets"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/launch"
-	"example.com/quarters/core/layer/runs"
+	"example.com/quarters/core/launch/keeper"
 	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/text/human"
@@ -106,15 +104,10 @@ func (a *app) notice(text string) {
 	a.tell(func(out *printer) { out.line("%s %s", out.paint(faint, "quarters:"), human.Visible(text)) })
 }
 
-// keepRun is this program as the keeper of a run that has outlived its launch.
-func keepRun() int {
+// runKeeper is this program as the side process of a layered launch.
+func runKeeper() int {
 	a := &app{host: hostenv.Current()}
-	terms, err := io.ReadAll(os.NewFile(3, "supervisor"))
-	if err == nil {
-		proc.HandOverFiles() // or the caller's pipes would stay open for as long as the run
-		err = runs.Serve(bytes.NewReader(terms), a.host)
-	}
-	if err != nil {
+	if err := keeper.Serve(a.host); err != nil {
 		return a.fail(err)
 	}
 	return 0

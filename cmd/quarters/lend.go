@@ -4,16 +4,15 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/spf13/cobra"
+
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/launch/lend"
 	"example.com/quarters/core/launch/lend/borrower"
-	"example.com/quarters/core/launch/lend/lender"
 	"example.com/quarters/core/launch/lend/wire"
 	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/text/human"
-	"example.com/quarters/platform/proc"
-	"github.com/spf13/cobra"
 )
 
 func addLendFlag(c *cobra.Command, into *settings.Settings) {
@@ -32,21 +31,8 @@ func addLendFlag(c *cobra.Command, into *settings.Settings) {
 	}, cobra.ShellCompDirectiveNoFileComp))
 }
 
-// actInLend is this program as a lender or a borrower. It does not return.
-func actInLend(role wire.Role, args []string) {
-	if role != wire.AsLender && len(args) > 0 {
-		endAs(newBorrower(args[0]).Act(role, args[1:]))
-	}
-	supervisor, err := wire.Adopt(os.NewFile(3, "supervisor"))
-	if err == nil {
-		proc.HandOverFiles() // or the caller's pipes would stay open in every lent command
-		err = lender.Serve(supervisor)
-	}
-	if err != nil {
-		endAs(wire.Failure("%s is only for Quarters' own use: %v", wire.Word, err))
-	}
-	os.Exit(0)
-}
+// borrow is this program as a borrower, in the space. It does not return.
+func borrow(role wire.Role, dir string, args []string) { endAs(newBorrower(dir).Act(role, args)) }
 
 func newBorrower(dir string) borrower.Borrower {
 	return borrower.Borrower{Dir: dir, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}

@@ -15,6 +15,7 @@ import (
 	"example.com/quarters/core/layer/ledger"
 	"example.com/quarters/core/layer/planted"
 	"example.com/quarters/core/layer/runs"
+	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/core/text/human"
@@ -24,9 +25,8 @@ import (
 
 // safeguard is what keeps one layered run from costing the user a file, or leaving one that runs code.
 type safeguard struct {
-	roots      []checkpoint.Root
-	checkpoint checkpoint.Checkpoint // its number is zero if nothing passes through
-	keeper     *runs.Keeper
+	roots []checkpoint.Root
+	watch *runs.Watch // nil until the run is about to start
 }
 
 // rootsOf lists the trees that a run can write to directly: the project first, and none that is inside another.
@@ -56,64 +56,72 @@ func rootsOf(cwd string, written []string, agents []settings.Share) (roots []che
 	return roots
 }
 
-// save makes the run's checkpoint, and plans to hold back what runs code in it.
-func (s *session) save(l *layer.Layer, run runs.Run) (err error) {
-	var guard *planted.Guard
-	if s.plan.Scratch = s.scratchDir(); len(s.safe.roots) == 0 {
-		guard = planted.NewGuard(l, s.plan.Covers())
-	} else {
-		saving := checkpoint.Saving{Roots: s.safe.roots, Checkpoint: checkpoint.Checkpoint{
-			Kind: checkpoint.Launch, Command: run.Command, Directory: run.Directory,
-			Skip: s.rules.CheckpointSkip, Off: s.rules.Checkpoint.Off(),
-		}}
-		saving.Finish = func(c *checkpoint.Checkpoint) error {
-			err := planted.Hold(l, c.Trees, &s.plan)
-			guard = planted.NewGuard(l, s.plan.Covers())
-			c.Covered = guard.Covered()
-			return err
-		}
-		err = s.working("Saving a checkpoint", func(ctx context.Context, report work.Progress) (err error) {
-			saving.Progress = report
-			s.safe.checkpoint, err = runs.Save(ctx, l, saving)
-			return err
-		})
+// beginRun makes the run's checkpoint and its note, and marks its processes.
+func (s *session) beginRun(l *layer.Layer, env hostenv.Env) (err error) {
+	run := s.describe(l)
+	watch := &runs.Watch{ID: runs.NextID(l), Interval: s.rules.Checkpoint.Interval(), Written: statefile.Names(s.written)}
+	s.plan.Scratch, s.plan.Mark = s.scratchDir(), watch.ID.Mark(s.Space)
+	env[hostenv.RunVar] = s.plan.Mark
+	if watch.Note, err = runs.Begin(l, watch.ID, run); err != nil {
+		return err
 	}
+	s.safe.watch = watch
+	if len(s.safe.roots) == 0 {
+		watch.Guard = planted.NewGuard(l, s.plan.Covers())
+		return nil
+	}
+	first, err := s.save(l, run)
 	if err != nil {
-		s.safe.checkpoint.Number = 0
 		return fault.New(fault.Of(err).Kind, "no checkpoint could be made, so nothing was started: %w", err).
 			WithHint("mend the cause; or set checkpoint_skip or checkpoint with: quarters edit %s", s.Space.Name)
 	}
-	s.noticeUnsaved(l)
-	s.safe.keeper = &runs.Keeper{Checkpoint: s.safe.checkpoint.Number, Interval: s.rules.Checkpoint.Interval(), Guard: guard}
+	watch.Checkpoint = first.Number
+	s.noticeUnsaved(l, first)
 	return nil
 }
 
-// dropCheckpoint settles the checkpoint of a launch that started nothing.
-func (s *session) dropCheckpoint() error {
-	c := s.safe.checkpoint
-	if s.safe.checkpoint.Number = 0; c.Number == 0 {
+// save makes the run's first checkpoint, and plans to hold back what runs code in it.
+func (s *session) save(l *layer.Layer, run runs.Run) (first checkpoint.Checkpoint, err error) {
+	watch := s.safe.watch
+	saving := checkpoint.Saving{Roots: s.safe.roots, Checkpoint: checkpoint.Checkpoint{
+		Kind: checkpoint.Launch, Command: run.Command, Directory: run.Directory,
+		Skip: s.rules.CheckpointSkip, Off: s.rules.Checkpoint.Off(),
+	}}
+	saving.Finish = func(c *checkpoint.Checkpoint) error {
+		err := planted.Hold(l, c.Trees, &s.plan)
+		watch.Guard = planted.NewGuard(l, s.plan.Covers())
+		c.PID, c.Covered = int(watch.ID), watch.Guard.Covered()
+		return err
+	}
+	err = s.working("Saving a checkpoint", func(ctx context.Context, report work.Progress) (err error) {
+		saving.Progress = report
+		first, err = runs.Save(ctx, l, saving)
+		return err
+	})
+	return first, err
+}
+
+// cancelRun takes back what beginRun did, for a launch that has started nothing.
+func (s *session) cancelRun(l *layer.Layer) error {
+	watch := s.safe.watch
+	if watch == nil {
 		return nil
 	}
-	return c.RecordIdle(s.Space)
+	s.safe.watch = nil
+	return watch.Cancel(l)
 }
 
 // noticeUnsaved names, when that is news, the files that the user would expect to be in the checkpoint.
-func (s *session) noticeUnsaved(l *layer.Layer) {
+func (s *session) noticeUnsaved(l *layer.Layer, first checkpoint.Checkpoint) {
 	var names []string
-	for _, t := range s.safe.checkpoint.Trees {
+	for _, t := range first.Trees {
 		for _, note := range t.LeftOut {
 			if note.Reason == pool.Unreadable || note.Reason == tree.Restless {
 				names = append(names, fmt.Sprintf("%s (%s)", human.Tilde(t.Abs(string(note.Path)), l.Survey().RealHome), note.Reason))
 			}
 		}
 	}
-	if len(names) > 0 && !s.safe.checkpoint.Repeats && !s.safe.checkpoint.Off {
+	if len(names) > 0 && !first.Repeats && !first.Off {
 		s.notice("Not in the checkpoint: %s.", human.List(names, 5))
 	}
-}
-
-// ending is the run, once its program has ended.
-func (s *session) ending() runs.Ending {
-	s.safe.checkpoint.Covered = s.safe.keeper.Guard.Covered()
-	return runs.Ending{Checkpoint: s.safe.checkpoint, Covered: planted.StillCovered(s.safe.checkpoint.Covered), Outlived: s.supervisor.Outlived()}
 }

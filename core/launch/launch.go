@@ -95,7 +95,7 @@ func run(req Request, supervisor *proc.Supervisor) (Outcome, error) {
 		return Outcome{}, err
 	}
 	defer held.Release()
-	defer s.leaveRoster()
+	defer func() { s.leaveRoster() }()
 	req.Space.MarkUsed()
 	if req.Space.Kind == space.Layered {
 		return s.runLayered()

@@ -13,14 +13,11 @@ import (
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/secret"
 	"example.com/quarters/core/layer"
-	"example.com/quarters/core/layer/project"
-	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/proc"
 	"example.com/quarters/platform/sandbox"
-	"example.com/quarters/platform/work"
 )
 
 // The last user of an overlay may be on its way out: too late to join, too early to mount anew.
@@ -43,8 +40,9 @@ func (s *session) runLayered() (outcome Outcome, err error) {
 	outcome.Exit, err = s.startLayered(l)
 	lent := s.loan.End()
 	defer s.endWatch()
+	defer func() { s.keeper.Dismiss() }()
 	if err != nil {
-		return outcome, errors.Join(err, s.dropCheckpoint(), runs.End(l, nil))
+		return outcome, errors.Join(err, s.cancelRun(l))
 	}
 	l.Close()
 	outcome.Exit = s.supervisor.Afterwards(outcome.Exit, func() { outcome.Aftermath, outcome.Unsettled = s.settle(l) })
@@ -71,7 +69,7 @@ func (s *session) startLayered(l *layer.Layer) (proc.Exit, error) {
 			return exit, err
 		}
 		s.leaveRoster()
-		if err := s.dropCheckpoint(); err != nil {
+		if err := s.cancelRun(l); err != nil {
 			return exit, err
 		}
 	}
@@ -100,19 +98,14 @@ func (s *session) tryLayered(l *layer.Layer, recheck bool) (proc.Exit, error) {
 	if err := s.encloseLayer(l, activity.Mounted, env); err != nil {
 		return proc.Exit{}, err
 	}
-	run := s.describe(l)
-	if err := s.save(l, run); err != nil {
+	if err := s.beginRun(l, env); err != nil {
 		return proc.Exit{}, err
 	}
-	if err := runs.Begin(l, run); err != nil {
-		return proc.Exit{}, err
-	}
-	defer l.Witness()()
-	ctx, ended := context.WithCancel(context.Background())
-	defer ended()
+	ctx, stopTending := context.WithCancel(context.Background())
+	defer stopTending()
 	return s.supervise(env, func(pid int) {
+		s.safe.watch.Tend(ctx, l, func() int { return pid })
 		l.Close()
-		work.Start(func() error { s.safe.keeper.Keep(ctx, s.Store, s.Space, func() int { return pid }); return nil })
 	})
 }
 
@@ -140,33 +133,6 @@ func (s *session) present(l *layer.Layer, activity layer.Activity, recheck bool)
 	}
 	s.announceFallback(l, choice)
 	return l.Refresh(choice, s.rules, s.conceal, s.caught())
-}
-
-func (s *session) settle(l *layer.Layer) (review.Aftermath, error) {
-	ending := s.ending()
-	if err := l.Lock(); err != nil {
-		return review.Aftermath{}, err
-	}
-	settled, err := runs.Settle(l, ending)
-	if err != nil {
-		return review.Aftermath{}, err
-	}
-	after, err := review.Summarize(l, settled)
-	if lapse := s.safe.keeper.Lapse(); lapse != nil {
-		after.Remarks = append(after.Remarks, fmt.Sprintf("The latest checkpoint during the run failed: %v.", lapse))
-	}
-	if line := project.Closing(context.Background(), l, ending.Checkpoint, settled.Changed); line != "" {
-		after.Remarks = append(after.Remarks, line)
-	}
-	if ending.Outlived {
-		return after, errors.Join(err, s.safe.keeper.StayOn(s.Store, s.Space, s.supervisor))
-	} else if err != nil {
-		return after, err
-	}
-	if err = runs.End(l, settled.Scan); err == nil && !l.Unsettled() {
-		err = runs.Repoint(context.Background(), l, s.written)
-	}
-	return after, err
 }
 
 // predictView finds where a launch would see its home, and changes nothing.

@@ -6,6 +6,7 @@ import (
 
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/home/passthrough"
+	"example.com/quarters/core/launch/keeper"
 	"example.com/quarters/core/launch/lend"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/remotes"
@@ -30,6 +31,9 @@ func (s *session) lend(l *layer.Layer, home *inventory.Survey, cwd string, env h
 	} else if top := passthrough.WorkTree(cwd); top != "" && !disk.Within(home.RealHome, top) {
 		req.Project, req.IsWorkTree = top, true
 	}
+	if s.keeper == nil {
+		s.keeper = keeper.New(s.supervisor, keeper.Environment(s.Store.Host, req.Writable))
+	}
 	// What this run adds must not be lent later, so a launch that lends nothing watches too.
 	s.watch, err = remotes.Begin(s.Store, s.Space, home.RealHome, slices.Compact(append([]string{req.Project}, s.written...)))
 	if err != nil || len(req.Lends) == 0 {
@@ -39,7 +43,7 @@ func (s *session) lend(l *layer.Layer, home *inventory.Survey, cwd string, env h
 		return err
 	}
 	s.loan.End()
-	if s.loan, err = lend.Begin(req, s.supervisor); err != nil {
+	if s.loan, err = lend.Begin(req, s.keeper); err != nil {
 		return err
 	}
 	for _, text := range s.loan.Notices {

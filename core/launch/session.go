@@ -3,12 +3,12 @@ package launch
 import (
 	"context"
 	"fmt"
-	"io"
 	"slices"
 
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/finder"
 	"example.com/quarters/core/launch/environ"
+	"example.com/quarters/core/launch/keeper"
 	"example.com/quarters/core/launch/lend"
 	"example.com/quarters/core/launch/services"
 	"example.com/quarters/core/layer"
@@ -40,10 +40,11 @@ type session struct {
 	mountPoints mountPoints // of a home view
 	notices     []string
 	told        int
-	enrolment   io.Closer
+	leaveRoster func()
 	loan        *lend.Loan     // nil if nothing is lent
 	watch       *remotes.Watch // nil unless the space is layered
 	supervisor  *proc.Supervisor
+	keeper      *keeper.Keeper          // nil unless the space is layered
 	services    func() services.Sockets // being looked for meanwhile
 	difference  layer.Difference        // from the view of the runs that were there first
 }
@@ -53,7 +54,7 @@ func newSession(req Request) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &session{Request: req, rules: stored.With(req.Flags), spelled: map[string]string{}}
+	s := &session{Request: req, rules: stored.With(req.Flags), spelled: map[string]string{}, leaveRoster: func() {}}
 	s.spec = environ.Spec{
 		Store: req.Store, Space: req.Space, Home: req.Space.Home(),
 		RuntimeDir: req.Store.RuntimeDir(req.Space), Confined: s.rules.Confine, Notice: s.notice,
@@ -111,9 +112,11 @@ func (s *session) supervise(env hostenv.Env, started func(pid int)) (proc.Exit, 
 		}
 	}
 	s.leaveRoster()
-	if s.enrolment, err = proc.Enrol(s.Space.RosterPath()); err != nil {
+	leave, err := proc.Enrol(s.Space.RosterPath())
+	if err != nil {
 		return proc.Exit{}, err
 	}
+	s.leaveRoster = leave
 	return s.supervisor.Run(func() (pid int, err error) {
 		s.tell()
 		if s.plan.Empty() {
@@ -139,12 +142,6 @@ func (s *session) working(label string, task func(context.Context, work.Progress
 		return task(context.Background(), nil)
 	}
 	return s.Working(label, task)
-}
-
-func (s *session) leaveRoster() {
-	if s.enrolment != nil {
-		s.enrolment.Close()
-	}
 }
 
 func (s *session) notice(format string, args ...any) {

@@ -1,23 +1,25 @@
 package layer
 
 import (
-	"slices"
-
+	"example.com/quarters/core/layer/ledger"
+	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/holders"
 	"example.com/quarters/platform/disk"
 )
 
 // Activity is what goes on in a layer.
 type Activity struct {
-	Unsettled  bool  // a run is under way, or ended unseen
-	Running    bool  // something uses the layer now
-	Supervised bool  // a supervisor is there, which will settle its run
-	Detached   bool  // something has outlived its supervisor
-	Mounted    []int // the processes that have its overlay
+	Unsettled bool // a run is under way, or has lost its watcher
+	Busy      bool // a launch or a program is there, and not only helpers
+	Running   bool // something has the layer as its home now
+	Detached  bool // a program has outlived its launch
+
+	Mounted []int            // the processes that have its overlay
+	Helpers []holders.Holder // such as its ssh-agent
 }
 
-// Abandoned reports whether a run has ended, and nothing is left that would settle it.
-func (a Activity) Abandoned() bool { return a.Unsettled && !a.Running && !a.Supervised }
+// RunsDir holds a note for each run of a layered space, from its start until it is settled.
+func RunsDir(sp space.Space) string { return (&ledger.Ledger{Space: sp}).RunsDir() }
 
 // Activity looks for runs. With no notes, it need not search the process table.
 func (l *Layer) Activity() (Activity, error) {
@@ -26,12 +28,18 @@ func (l *Layer) Activity() (Activity, error) {
 		return Activity{}, err
 	}
 	census, err := holders.Take(l.Store)
-	found := census.Of(l.Space)
 	activity := Activity{Unsettled: true, Mounted: census.Mounted(l.Space)}
-	activity.Supervised = slices.ContainsFunc(found, func(h holders.Holder) bool { return !h.Detached })
-	activity.Detached = slices.ContainsFunc(found, func(h holders.Holder) bool { return h.Detached && !h.Agent })
-	if activity.Running = len(activity.Mounted) > 0; !l.Choice().CoversHome() {
-		activity.Running = slices.ContainsFunc(found, func(h holders.Holder) bool { return !h.Agent })
+	for _, holder := range census.Of(l.Space) {
+		if holder.Agent {
+			activity.Helpers = append(activity.Helpers, holder)
+			continue
+		}
+		activity.Busy = true
+		activity.Detached = activity.Detached || holder.Detached
+	}
+	activity.Running = activity.Busy
+	if l.Choice().CoversHome() {
+		activity.Running = len(activity.Mounted) > 0
 	}
 	return activity, err
 }

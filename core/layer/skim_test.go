@@ -43,7 +43,7 @@ func TestASkimMissesNothingThatALaunchNeeds(t *testing.T) {
 			passedOver := false
 			for round := range 25 {
 				spacetest.Must(t, l.Refresh(Choice{Backend: settings.Overlay}, settings.Settings{}, nil, nil))
-				spacetest.Must(t, os.WriteFile(l.OwnNote(), nil, 0o600))
+				spacetest.Must(t, os.WriteFile(l.RunsDir()+"/1", nil, 0o600))
 				rel := dirs[random.IntN(len(dirs))]
 				dir := l.Path(rel)
 				spacetest.Must(t, os.MkdirAll(dir, 0o700))
@@ -73,7 +73,7 @@ func TestASkimMissesNothingThatALaunchNeeds(t *testing.T) {
 				}
 				passedOver = passedOver || len(skimmed.Entries) < len(full.Entries)
 				spacetest.Must(t, skimmed.Settle())
-				spacetest.Must(t, os.Remove(l.OwnNote()))
+				spacetest.Must(t, os.Remove(l.RunsDir()+"/1"))
 			}
 			if !passedOver {
 				t.Error("no skim passed over anything")

@@ -8,6 +8,7 @@ import (
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/relocate"
 	"example.com/quarters/core/layer/journal"
+	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/binding"
 	"example.com/quarters/core/space/lease"
@@ -38,6 +39,7 @@ func Rename(store space.Store, from, to string) (space.Space, relocate.Outcome, 
 		return space.Space{}, relocate.Outcome{}, err
 	}
 	defer held.Release()
+	runs.AwaitKeepers(sp)
 	outcome, err := finishInterrupted(store, sp)
 	if err != nil || sp.Name != from {
 		return sp, outcome, cmp.Or(err, binding.Tidy(store))

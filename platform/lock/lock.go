@@ -59,6 +59,11 @@ func Wait(path string) (*Lock, error) {
 	return verify(file)
 }
 
+// File takes the exclusive lock of an open file that is new. Unlike a Lock, it goes with the file to another process.
+func File(file *os.File) error {
+	return os.NewSyscallError("flock", unix.Flock(int(file.Fd()), unix.LOCK_EX))
+}
+
 // Free reports whether no one holds a lock, by taking it for an instant. It costs
 // a third of Try, whose file Go would register with its poller.
 func Free(path string) bool {

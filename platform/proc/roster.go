@@ -1,8 +1,8 @@
 package proc
 
 import (
-	"io"
 	"os"
+	"sync"
 
 	"golang.org/x/sys/unix"
 )
@@ -10,9 +10,12 @@ import (
 // A roster is an empty file on which each member locks the byte at its own pid.
 // The kernel drops the lock when the member dies, so a roster is never stale.
 
-// Enrol puts this process on a roster until the result is closed. A process
-// also leaves by reading that roster, as any close drops its record locks.
-func Enrol(roster string) (io.Closer, error) {
+// enrolments holds the open files of the rosters that this process is on, by path.
+// To open and close one of them again would drop the lock.
+var enrolments sync.Map
+
+// Enrol puts this process on a roster until it calls leave.
+func Enrol(roster string) (leave func(), err error) {
 	fd, err := unix.Open(roster, unix.O_RDONLY|unix.O_CREAT|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0o600)
 	if err != nil {
 		return nil, &os.PathError{Op: "open", Path: roster, Err: err}
@@ -23,17 +26,25 @@ func Enrol(roster string) (io.Closer, error) {
 		file.Close()
 		return nil, &os.PathError{Op: "lock", Path: roster, Err: err}
 	}
-	return file, nil
+	enrolments.Store(roster, file)
+	return func() {
+		enrolments.CompareAndDelete(roster, file)
+		file.Close()
+	}, nil
 }
 
 // Enrolled lists the other processes on a roster, in order of pid.
 func Enrolled(roster string) []int {
+	const anyPID = 1 << 31
+	if file, enrolled := enrolments.Load(roster); enrolled {
+		return lockedBetween(file.(*os.File).Fd(), 1, anyPID)
+	}
 	fd, err := unix.Open(roster, unix.O_RDONLY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return nil
 	}
 	defer unix.Close(fd)
-	return lockedBetween(uintptr(fd), 1, 1<<31)
+	return lockedBetween(uintptr(fd), 1, anyPID)
 }
 
 // F_GETLK names any one lock in a range, so search on both sides of it.

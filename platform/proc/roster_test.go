@@ -19,11 +19,12 @@ func TestMain(m *testing.M) {
 		m.Run()
 		return
 	}
-	enrolment, err := Enrol(roster)
+	leave, err := Enrol(roster)
 	if err != nil {
 		panic(err)
 	}
-	defer enrolment.Close()
+	defer leave()
+	Enrolled(roster) // a look at the roster must not take a member off it
 	fmt.Println()
 	_, _ = io.Copy(io.Discard, os.Stdin)
 }

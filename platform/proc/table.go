@@ -31,6 +31,12 @@ func (p Process) Alive() bool {
 	return ok && now.Started.Equal(p.Started)
 }
 
+func (p Process) pollUntilEnded() {
+	for p.Alive() {
+		time.Sleep(100 * time.Millisecond)
+	}
+}
+
 // Signal reaches this very process or none. Where the kernel has pidfds, os.Process
 // holds one, which keeps to the process whose start time is then checked.
 func (p Process) Signal(sig syscall.Signal) error {

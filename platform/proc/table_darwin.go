@@ -55,3 +55,6 @@ func describe(info *unix.KinfoProc) Process {
 }
 
 func peerPID(fd int) (int, error) { return unix.GetsockoptInt(fd, unix.SOL_LOCAL, unix.LOCAL_PEERPID) }
+
+// AwaitEnd returns when this very process has ended.
+func (p Process) AwaitEnd() { p.pollUntilEnded() }

@@ -2,6 +2,8 @@ package proc
 
 import (
 	"bytes"
+	"errors"
+	"io/fs"
 	"math"
 	"os"
 	"slices"
@@ -64,31 +66,52 @@ func Children(pid int) []Process {
 // FindMarked lists the processes open to this user that have the variable in their
 // environment, or that live in another mount namespace with a source of that prefix.
 func FindMarked(variable, sourcePrefix string) ([]Marks, error) {
-	entries, err := os.ReadDir("/proc")
 	own, _ := os.Readlink("/proc/self/ns/mnt")
 	sourcesIn := map[string][]string{own: nil}
 	var found []Marks
-	for _, entry := range entries {
-		pid, err := strconv.Atoi(entry.Name())
+	err := eachProcess(func(pid int) error {
+		namespace, err := os.Readlink("/proc/" + strconv.Itoa(pid) + "/ns/mnt")
 		if err != nil {
-			continue
-		}
-		namespace, err := os.Readlink("/proc/" + entry.Name() + "/ns/mnt")
-		if err != nil {
-			continue
+			return err
 		}
 		sources, known := sourcesIn[namespace]
 		if !known {
-			if sources, err = mountSources(pid, sourcePrefix); err == nil {
-				sourcesIn[namespace] = sources
+			if sources, err = mountSources(pid, sourcePrefix); err != nil {
+				return err
 			}
+			sourcesIn[namespace] = sources
 		}
 		environment, _ := readProc(pid, "environ")
 		if value := variableIn(environment, variable); value != "" || len(sources) > 0 {
 			found = append(found, Marks{PID: pid, Variable: value, MountSources: sources})
 		}
-	}
+		return nil
+	})
 	return found, err
+}
+
+// eachProcess looks at every process once. One that ends before its turn may have started
+// another that was not yet listed, as a daemon does, so then the table is listed again.
+func eachProcess(look func(pid int) error) error {
+	seen := map[string]bool{}
+	for listAgain := true; listAgain; {
+		entries, err := os.ReadDir("/proc")
+		if err != nil {
+			return err
+		}
+		listAgain = false
+		for _, entry := range entries {
+			pid, err := strconv.Atoi(entry.Name())
+			if err != nil || seen[entry.Name()] {
+				continue
+			}
+			seen[entry.Name()] = true
+			if err := look(pid); err != nil && !errors.Is(err, fs.ErrPermission) {
+				listAgain = true
+			}
+		}
+	}
+	return nil
 }
 
 // HasMount reports whether a process sees a mount of that source at a path.
@@ -125,4 +148,16 @@ func peerPID(fd int) (int, error) {
 		return 0, err
 	}
 	return int(peer.Pid), nil
+}
+
+// AwaitEnd returns when this very process has ended.
+func (p Process) AwaitEnd() {
+	if handle, err := unix.PidfdOpen(p.PID, 0); err == nil {
+		defer unix.Close(handle)
+		ended := []unix.PollFd{{Fd: int32(handle), Events: unix.POLLIN}}
+		for p.Alive() && ended[0].Revents == 0 {
+			_, _ = unix.Poll(ended, -1) // it fails only when a signal interrupts it
+		}
+	}
+	p.pollUntilEnded()
 }

@@ -21,7 +21,8 @@ type Plan struct {
 	StandIns []Node
 	// Aliases make paths in a refused tree lead elsewhere, where there are mounts.
 	Aliases []Bind
-	Source  string // names a mount, by which the namespace's processes can be found
+	Source  string // names the overlay, by which a later launch finds it
+	Mark    string // names a mount, by which this namespace's processes can be found
 	Scratch string // an empty directory, on which the plan mounts its own
 }
 

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"io/fs"
 	"strconv"
 	"unsafe"
@@ -12,7 +13,7 @@ import (
 
 func (m *mounter) enterScratch() {
 	const step = "mount a scratch file system"
-	m.Add(step, unix.SYS_MOUNT, m.Text(m.Source), m.Text(m.Scratch), m.Text("tmpfs"), unix.MS_NOSUID|unix.MS_NODEV, m.Text("mode=700"))
+	m.Add(step, unix.SYS_MOUNT, m.Text(cmp.Or(m.Mark, m.Source)), m.Text(m.Scratch), m.Text("tmpfs"), unix.MS_NOSUID|unix.MS_NODEV, m.Text("mode=700"))
 	m.Add(step, unix.SYS_CHDIR, m.Text(m.Scratch))
 	m.emptyDir, m.emptyFile = m.newName(), m.newName()
 	m.Add(step, unix.SYS_MKDIRAT, here, m.Text(m.emptyDir), uintptr(shutDir.Perm()))

@@ -5,10 +5,12 @@ import (
 
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
+	"example.com/quarters/core/layer/planted"
 	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/core/space/spacetest"
 	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
+	"example.com/quarters/platform/proc"
 )
 
 // Project is the path, in the home, of the project that passes through.
@@ -24,26 +26,48 @@ func (f Fixture) Saving(kind checkpoint.Kind) checkpoint.Saving {
 	return checkpoint.Saving{Checkpoint: checkpoint.Checkpoint{Kind: kind, Command: "agent"}, Roots: roots}
 }
 
-// Begin starts a run. With no End, the next command finds it as if its supervisor had been killed.
-func (f Fixture) Begin() (first checkpoint.Checkpoint) {
-	f.t.Helper()
-	f.With(func(l *layer.Layer) {
-		err := runs.Begin(l, runs.Run{Command: "agent"})
-		spacetest.Must(f.t, err)
-		first, err = runs.Save(f.t.Context(), l, f.Saving(checkpoint.Launch))
-		spacetest.Must(f.t, err)
-	})
-	return first
-}
-
-// End settles a run, as its supervisor does.
-func (f Fixture) End(run runs.Ending) (done runs.Settled) {
+// Begin starts a run, which is watched until End or Kill.
+func (f Fixture) Begin() (watch *runs.Watch) {
 	f.t.Helper()
 	f.With(func(l *layer.Layer) {
 		var err error
-		done, err = runs.Settle(l, run)
+		watch = &runs.Watch{ID: runs.NextID(l), Guard: &planted.Guard{}}
+		watch.Note, err = runs.Begin(l, watch.ID, runs.Run{Command: "agent"})
 		spacetest.Must(f.t, err)
-		spacetest.Must(f.t, runs.End(l, done.Scan))
+		f.t.Cleanup(func() { f.Kill(watch) })
+		saving := f.Saving(checkpoint.Launch)
+		saving.Finish = func(c *checkpoint.Checkpoint) error {
+			c.PID = int(watch.ID)
+			return nil
+		}
+		first, err := runs.Save(f.t.Context(), l, saving)
+		spacetest.Must(f.t, err)
+		watch.Checkpoint = first.Number
+	})
+	return watch
+}
+
+// Kill leaves a run as it is when its supervisor has been killed.
+func (f Fixture) Kill(watch *runs.Watch) { watch.Note.Close() }
+
+// Return is the return of a launch whose run goes on.
+func (f Fixture) Return(watch *runs.Watch) runs.Settled {
+	f.t.Helper()
+	return f.settle(watch, runs.Remaining{Programs: []proc.Process{{Command: "tmux"}}})
+}
+
+// End is the end of a run's last program.
+func (f Fixture) End(watch *runs.Watch) runs.Settled {
+	f.t.Helper()
+	return f.settle(watch, runs.Remaining{})
+}
+
+func (f Fixture) settle(watch *runs.Watch, left runs.Remaining) (done runs.Settled) {
+	f.t.Helper()
+	f.With(func(l *layer.Layer) {
+		var err error
+		done, err = watch.Settle(l, left)
+		spacetest.Must(f.t, err)
 	})
 	return done
 }
@@ -51,7 +75,7 @@ func (f Fixture) End(run runs.Ending) (done runs.Settled) {
 // Run is a whole run that makes those changes to the real home, as one can in what passes through.
 func (f Fixture) Run(files spacetest.Files) runs.Settled {
 	f.t.Helper()
-	first := f.Begin()
+	watch := f.Begin()
 	Change(f.t, f.Home, files)
-	return f.End(runs.Ending{Checkpoint: first})
+	return f.End(watch)
 }

@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/inventory"
@@ -74,9 +73,6 @@ func (l *Ledger) Dir() string { return l.Space.Root + "/layer" }
 
 // RunsDir holds a note for each run, from its start until it has been settled and nothing of it is left.
 func (l *Ledger) RunsDir() string { return l.Dir() + "/runs" }
-
-// OwnNote is this process's note.
-func (l *Ledger) OwnNote() string { return l.RunsDir() + "/" + strconv.Itoa(os.Getpid()) }
 
 // Unsettled reports whether any run is under way, or ended unseen.
 func (l *Ledger) Unsettled() bool {

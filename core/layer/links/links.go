@@ -3,6 +3,8 @@
 package links
 
 import (
+	"context"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -71,7 +73,7 @@ func (b Backend) Vanished(dir string, present []fs.FileInfo) ([]string, error) {
 func (Backend) HomeHad(scan.Entry, int64) bool { return false }
 
 // Witness has nothing to note, for the same reason.
-func (Backend) Witness() (stop func()) { return func() {} }
+func (Backend) Witness(context.Context, io.Writer) {}
 
 // PrepareEdits has nothing to do: no entry speaks for another.
 func (Backend) PrepareEdits(*scan.Result) error { return nil }

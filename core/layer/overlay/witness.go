@@ -2,8 +2,8 @@ package overlay
 
 import (
 	"context"
+	"io"
 	"math"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -34,26 +34,19 @@ type witness struct {
 	upper    string
 	home     *inventory.Survey
 	since    int64
-	note     *os.File
+	note     io.Writer
 	arrivals *overlayfs.Arrivals
 	noted    map[string]bool
 }
 
-// Witness notes, until stop, whether the home has each path that a run writes. It must follow BeginRun.
+// Witness notes, until ctx ends, whether the home has each path that a run writes.
 // Where it fails or falls behind, a scan goes by the kernel's marks alone.
-func (o Backend) Witness() (stop func()) {
-	w := witness{upper: o.Space.Home(), home: o.Survey(), since: o.Since().UnixNano(), noted: map[string]bool{}}
-	ctx, cancel := context.WithCancel(context.Background())
-	note := o.OwnNote()
-	go func() { _ = w.watch(ctx, note) }()
-	return cancel
+func (o Backend) Witness(ctx context.Context, note io.Writer) {
+	w := witness{upper: o.Space.Home(), home: o.Survey(), since: o.Since().UnixNano(), note: note, noted: map[string]bool{}}
+	go func() { _ = w.watch(ctx) }()
 }
 
-func (w *witness) watch(ctx context.Context, note string) (err error) {
-	if w.note, err = os.OpenFile(note, os.O_WRONLY|os.O_APPEND, 0); err != nil {
-		return err
-	}
-	defer w.note.Close()
+func (w *witness) watch(ctx context.Context) (err error) {
 	for range earlyLooks {
 		select {
 		case <-ctx.Done():
@@ -108,7 +101,7 @@ func (w *witness) look(rel string, justArrived bool) {
 
 func (w *witness) write(sighting string) {
 	if !w.noted[sighting] {
-		_, err := w.note.WriteString(sighting + "\x00")
+		_, err := io.WriteString(w.note, sighting+"\x00")
 		w.noted[sighting] = err == nil
 	}
 }

@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"example.com/quarters/core/layer"
+	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/layer/layertest"
 	"example.com/quarters/core/layer/planted"
-	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/space/spacetest"
 	"example.com/quarters/platform/sandbox"
@@ -117,7 +117,7 @@ func TestWhatNoMountCoveredIsMovedToReview(t *testing.T) {
 	first := f.Begin()
 	layertest.Change(t, f.Home, waits)
 	layertest.Change(t, f.Home, arrives)
-	if done := f.End(runs.Ending{Checkpoint: first}); len(done.Moved) != len(waits) || len(done.InEffect) > 0 {
+	if done := f.End(first); len(done.Moved) != len(waits) || len(done.InEffect) > 0 {
 		t.Errorf("moved %q, and left %q in effect", done.Moved, done.InEffect)
 	}
 	spacetest.WantFiles(t, f.Space.Home(), waits)
@@ -134,7 +134,10 @@ func TestAChangeBelowACoverIsTheUsersOwn(t *testing.T) {
 	f := layertest.New(t, settings.Overlay, withRepositories(files{}, "app/.git"))
 	first, hook := f.Begin(), files{"app/.git/hooks/pre-commit": "the user's"}
 	layertest.Change(t, f.Home, hook)
-	f.End(runs.Ending{Checkpoint: first, Covered: map[string]bool{f.Home + "/app/.git/hooks": true}})
+	f.With(func(l *layer.Layer) {
+		first.Guard = planted.NewGuard(l, []sandbox.Cover{{At: f.Home + "/app/.git/hooks"}})
+	})
+	f.End(first)
 	spacetest.WantFiles(t, f.Home, hook)
 	f.WantWaiting("")
 	wantEdits(t, f)
@@ -147,7 +150,7 @@ func TestWhatRunsCodeAndCanBeWrittenIsCovered(t *testing.T) {
 		View:   &sandbox.View{At: f.Home, Overlay: &sandbox.Overlay{}},
 		Policy: sandbox.Policy{Write: []string{f.Home + "/app", f.Home + "/.claude"}, NoWrite: []string{f.Home + "/app/shut"}},
 	}
-	first := f.Begin()
+	first := checkpoint.Load(f.Space, f.Begin().Checkpoint)
 	f.With(func(l *layer.Layer) {
 		_, err := l.Home()
 		spacetest.Must(t, err)

@@ -15,7 +15,6 @@ import (
 	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/layer/layertest"
 	"example.com/quarters/core/layer/project"
-	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/space/spacetest"
 )
@@ -59,7 +58,6 @@ func TestWhatRunsOnOpeningComesFirstAndGitAndAgentsAreOneRowEach(t *testing.T) {
 		"app/a": "a", "app/old/b": "b", "app/.git/HEAD": "", "app/.git/objects/": "", "app/.git/refs/heads/wip": "1",
 		"app/.git/config": "[core]\nhooksPath = ci\n", "app/ci/": "", ".claude/projects/chat.jsonl": "1\n2\n",
 	})
-	first := f.Begin()
 	done := f.Run(files{
 		"app/a": "changed", "app/old": absent, "app/.git/refs/heads/wip": absent, "app/ci/pre-commit": "x",
 		"app/new/.envrc": "x", "app/new/.git/HEAD": "x", ".claude/projects/chat.jsonl": "1\n",
@@ -70,7 +68,7 @@ func TestWhatRunsOnOpeningComesFirstAndGitAndAgentsAreOneRowEach(t *testing.T) {
 		"~ ~/.claude: an agent's data: 1 file deleted or cut short", "~ ~/app/.git: branch wip lost", "~ ~/app/a", "+ ~/app/new",
 	)
 	f.With(func(l *layer.Layer) {
-		line := project.Closing(t.Context(), l, first, done.Changed)
+		line := project.Closing(t.Context(), l, done.Checkpoint, done.Changed)
 		for _, want := range []string{"4 files in ~/app, 2 that git cannot bring back", "(branch wip lost)", "~/app/new/.envrc", "~/.claude, with 1 file"} {
 			if !strings.Contains(line, want) {
 				t.Errorf("%q lacks %q", line, want)
@@ -199,7 +197,7 @@ func TestWhatHasMadeWayForAPipeIsListedAndComesBackOnceThatIsGone(t *testing.T) 
 	first := f.Begin()
 	layertest.Change(t, f.Home, files{"app/dir": absent, "app/b": absent})
 	spacetest.Must(t, syscall.Mkfifo(f.Home+"/app/dir", 0o600))
-	f.End(runs.Ending{Checkpoint: first})
+	f.End(first)
 	wantRows(t, f, "- ~/app/b", "- ~/app/dir")
 	if left := mustRestore(t, f).Left; len(left) != 1 || left[0].Path != "~/app/dir" {
 		t.Errorf("left alone: %+v", left)

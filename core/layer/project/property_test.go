@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"example.com/quarters/core/layer/layertest"
-	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/space/spacetest"
 	"example.com/quarters/platform/disk"
@@ -82,7 +81,7 @@ func TestARestoreGivesTheSavedTreeAndAnUndoGivesTheDamageBack(t *testing.T) {
 			saved, first := withModes(t, root), f.Begin()
 			damage(random, root)
 			damaged := withModes(t, root)
-			f.End(runs.Ending{Checkpoint: first})
+			f.End(first)
 			want("the run", damaged)
 
 			mustRestore(t, f)

@@ -53,7 +53,7 @@ func changeLive(store space.Store, sp space.Space, do func(*Review) error) (done
 		return true, err
 	}
 	defer release()
-	if activity, err := l.Activity(); err != nil || !activity.Running && !activity.Supervised {
+	if activity, err := l.Activity(); err != nil || !activity.Running && !activity.Busy {
 		return err != nil, err
 	}
 	r, err := read(l)

@@ -34,11 +34,12 @@ func Peek(store space.Store, sp space.Space) (*Review, []AgentEdit, error) {
 // peekAtEdits includes the edits of a run that ended unseen, which are in effect though not yet on record.
 func peekAtEdits(l *layer.Layer, r *Review) ([]AgentEdit, error) {
 	activity, err := l.Activity()
-	if err != nil || r.InEffect == 0 && !activity.Abandoned() {
+	abandoned := activity.Unsettled && !activity.Busy
+	if err != nil || r.InEffect == 0 && !abandoned {
 		return nil, err
 	}
 	var unreported []planted.Planted
-	if activity.Abandoned() {
+	if abandoned {
 		if unreported, err = runs.Unreported(l); err != nil {
 			return nil, err
 		}

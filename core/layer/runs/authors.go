@@ -49,9 +49,8 @@ func logPath(l *layer.Layer) string { return l.Dir() + "/ended.jsonl" }
 // Known lists the runs that may have made what waits, in the order in which they began.
 func Known(l *layer.Layer) []Run {
 	known := ended(l)
-	notes, _ := disk.List(l.RunsDir())
-	for _, note := range notes {
-		if run, ok := readNote(l.RunsDir() + "/" + note.Name()); ok {
+	for _, id := range noted(l.Space) {
+		if run, ok := readNote(id.notePath(l.Space)); ok {
 			known = append(known, run)
 		}
 	}

@@ -1,8 +1,15 @@
-// Package runs is the life of a run in a layer: the note that it leaves while it lasts, and what
-// is settled when it ends, by its supervisor or, if that was killed, by the next command.
+// Package runs is the life of a run in a layer. A run is one launch's program and all that it starts.
+//
+// From its start it has a note, which its watcher keeps locked. The watcher is the supervisor and, if
+// programs outlive the launch, the keeper after it. When the last program ends, the watcher settles
+// the run: it sends logins home, saves what passed through, and removes the note. A note that no one
+// has locked means that the watcher was killed. The next command then catches up, and since it cannot
+// know when that run ended, it takes no change on the host for the run's.
 package runs
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"slices"
 
@@ -12,63 +19,125 @@ import (
 	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/layer/history"
 	"example.com/quarters/core/layer/journal"
+	"example.com/quarters/core/layer/planted"
 	"example.com/quarters/core/layer/remotes"
 	"example.com/quarters/core/layer/worktrees"
 	"example.com/quarters/core/space"
+	"example.com/quarters/core/space/holders"
 	"example.com/quarters/core/space/lease"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/lock"
 )
 
 // Open locks a layer and catches up.
-func Open(store space.Store, sp space.Space) (*layer.Layer, error) { return open(store, sp, false) }
-
-func open(store space.Store, sp space.Space, keeping bool) (*layer.Layer, error) {
+func Open(store space.Store, sp space.Space) (*layer.Layer, error) {
 	l, err := layer.Open(store, sp)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := catchUp(l, keeping); err != nil {
+	if _, err := CatchUp(l); err != nil {
 		l.Close()
 		return nil, err
 	}
 	return l, nil
 }
 
-// CatchUp finishes or rolls back an interrupted transaction, and settles the
-// runs that ended unseen. Every command on a layer starts with it, but for those that only Peek.
-func CatchUp(l *layer.Layer) (layer.Activity, error) { return catchUp(l, false) }
-
-// A process that is keeping a run does not find itself among the holders, and would take that run for
-// abandoned as soon as its program ends. It would be settled by stale covers, and then once more.
-func catchUp(l *layer.Layer, keeping bool) (layer.Activity, error) {
-	_ = checkpoint.Tidy(l.Space) // the next checkpoint needs the same room, and says what is wrong
-	_ = remotes.CatchUp(l.Store) // likewise the next launch that lends
-	if err := l.WithReserve(func() error { return history.Resume(l) }); err != nil {
-		return layer.Activity{}, err
+// CatchUp finishes or rolls back an interrupted transaction, and closes the runs whose
+// watchers were killed. Every command on a layer starts with it, but for those that only Peek.
+func CatchUp(l *layer.Layer) (layer.Activity, error) {
+	activity, err := activityAfterKeepers(l)
+	if err == nil {
+		err = resume(l)
 	}
-	activity, err := l.Activity()
 	if err != nil {
 		return activity, err
 	}
-	if keeping || !activity.Abandoned() {
-		return activity, followHeld(l, activity)
+	if !activity.Unsettled || activity.Busy || anyWatched(l.Space) {
+		return activity, followHeld(l, activity.Running)
 	}
-	ended, err := unsettled(l)
-	if err != nil {
-		return activity, err
-	}
-	done, err := settle(l, ended...)
-	if fault.Is(err, fault.CorruptState) || fault.Is(err, fault.Conflict) {
-		done, err = settle(l) // a checkpoint that cannot be compared must not block the space for good
-	}
+	err = closeUnwatched(l, activity.Helpers)
 	if disk.Full(err) {
 		// The changes can be listed and discarded all the same, and a later command tries again.
-		return activity, l.Reload()
-	} else if err != nil {
+		return layer.Activity{Unsettled: true}, l.Reload()
+	}
+	return layer.Activity{}, err
+}
+
+// activityAfterKeepers first lets keepers settle the runs that have just ended. They need the layer's lock for that.
+func activityAfterKeepers(l *layer.Layer) (layer.Activity, error) {
+	activity, err := l.Activity()
+	if err != nil || activity.Busy || !anyWatched(l.Space) {
 		return activity, err
 	}
-	return layer.Activity{}, clearNotes(l, done.Scan)
+	l.Close()
+	AwaitKeepers(l.Space)
+	if err := l.Lock(); err != nil {
+		return activity, err
+	}
+	return l.Activity()
+}
+
+func anyWatched(sp space.Space) bool {
+	return slices.ContainsFunc(noted(sp), func(id ID) bool { return id.Watched(sp) })
+}
+
+// resume does what is left of the work of commands that were killed.
+func resume(l *layer.Layer) error {
+	_ = checkpoint.Tidy(l.Space) // the next checkpoint needs the same room, and says what is wrong
+	_ = remotes.CatchUp(l.Store) // likewise the next launch that lends
+	return l.WithReserve(func() error { return history.Resume(l) })
+}
+
+// closeUnwatched clears all notes away, once no program runs and no watcher is left.
+func closeUnwatched(l *layer.Layer, helpers []holders.Holder) error {
+	if err := holders.End(helpers); err != nil {
+		return err
+	}
+	unwatched, err := unwatchedRuns(l)
+	if err != nil {
+		return err
+	}
+	var done Settled
+	for _, first := range unwatched {
+		_ = done.sweep(l, first, false) // a checkpoint that cannot be compared must not block the space for good
+	}
+	if err := done.sendHome(l, unwatched...); err != nil {
+		return err
+	}
+	for _, first := range unwatched {
+		err = errors.Join(err, first.RecordUnknownEnd(l.Space))
+	}
+	for _, id := range noted(l.Space) {
+		if err == nil {
+			err = removeNote(l, id, done.Scan)
+		}
+	}
+	return err
+}
+
+// unwatchedRuns lists the first checkpoints of the runs that have lost their watchers.
+func unwatchedRuns(l *layer.Layer) (firsts []checkpoint.Checkpoint, err error) {
+	all, err := checkpoint.All(l.Space)
+	for c := range all {
+		if Going(l, c) && !ID(c.PID).Watched(l.Space) {
+			firsts = append(firsts, c)
+		}
+	}
+	return firsts, err
+}
+
+// Unreported finds what such runs have planted, and writes nothing.
+func Unreported(l *layer.Layer) (found []planted.Planted, err error) {
+	firsts, err := unwatchedRuns(l)
+	x, homeErr := Checkpoints(l)
+	if err := cmp.Or(err, homeErr); err != nil {
+		return nil, err
+	}
+	for _, first := range firsts {
+		changed, _ := x.Compare(context.Background(), first) // the command that closes the run says why
+		found = append(found, planted.Find(context.Background(), x, changed, planted.StillCovered(first.Covered))...)
+	}
+	return found, nil
 }
 
 // Finish does only what every command on a layer starts with.
@@ -112,13 +181,13 @@ func Abandon(store space.Store, sp space.Space) error {
 }
 
 // followHeld carries the user's changes to the files that are held back into the layer's versions of them.
-func followHeld(l *layer.Layer, activity layer.Activity) error {
-	if !slices.ContainsFunc(l.Outdated(), func(rel string) bool { return activity.Running || disk.Exists(l.Path(rel)) }) {
+func followHeld(l *layer.Layer, running bool) error {
+	if !slices.ContainsFunc(l.Outdated(), func(rel string) bool { return running || disk.Exists(l.Path(rel)) }) {
 		return nil
 	}
 	var done Settled
-	err := done.sendHome(l, nil)
-	if err == nil && activity.Running {
+	err := done.writeBack(l, nil)
+	if err == nil && running {
 		if err = done.Scan.Settle(); err == nil {
 			err = agentstate.Follow(l, done.Scan)
 		}
@@ -131,10 +200,6 @@ func followHeld(l *layer.Layer, activity layer.Activity) error {
 
 // Hold is Open, and also keeps the space from being removed or renamed meanwhile. Programs may go on in it.
 func Hold(store space.Store, sp space.Space) (l *layer.Layer, release func(), err error) {
-	return hold(store, sp, false)
-}
-
-func hold(store space.Store, sp space.Space, keeping bool) (l *layer.Layer, release func(), err error) {
 	if err := layer.Check(sp); err != nil {
 		return nil, nil, err
 	}
@@ -142,7 +207,7 @@ func hold(store space.Store, sp space.Space, keeping bool) (l *layer.Layer, rele
 	if err != nil {
 		return nil, nil, err
 	}
-	if l, err = open(store, sp, keeping); err != nil {
+	if l, err = Open(store, sp); err != nil {
 		shared.Release()
 		return nil, nil, err
 	}

@@ -1,14 +1,11 @@
 package runs
 
 import (
-	"cmp"
 	"context"
-	"slices"
 	"strconv"
 
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
-	"example.com/quarters/core/layer/planted"
 	"example.com/quarters/platform/disk"
 )
 
@@ -33,29 +30,4 @@ func Save(ctx context.Context, l *layer.Layer, s checkpoint.Saving) (c checkpoin
 // Going reports whether a checkpoint is the first of a run that has not been settled.
 func Going(l *layer.Layer, c checkpoint.Checkpoint) bool {
 	return c.Kind == checkpoint.Launch && c.EndedUnixNS == 0 && disk.Exists(l.RunsDir()+"/"+strconv.Itoa(c.PID))
-}
-
-// unsettled lists the runs that have ended with no supervisor to settle them, oldest first.
-func unsettled(l *layer.Layer) (runs []Ending, err error) {
-	all, err := checkpoint.All(l.Space)
-	for c := range all {
-		if Going(l, c) {
-			runs = slices.Insert(runs, 0, Ending{Checkpoint: c, Covered: planted.StillCovered(c.Covered), Unwatched: true})
-		}
-	}
-	return runs, err
-}
-
-// Unreported finds what such runs have planted, and writes nothing.
-func Unreported(l *layer.Layer) (found []planted.Planted, err error) {
-	runs, err := unsettled(l)
-	x, homeErr := Checkpoints(l)
-	if err := cmp.Or(err, homeErr); err != nil {
-		return nil, err
-	}
-	for _, run := range runs {
-		changed, _ := x.Compare(context.Background(), run.Checkpoint) // the command that settles the run says why
-		found = append(found, planted.Find(context.Background(), x, changed, run.Covered)...)
-	}
-	return found, nil
 }

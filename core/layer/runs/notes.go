@@ -5,19 +5,47 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"strconv"
 	"time"
 
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/scan"
+	"example.com/quarters/core/space"
 	"example.com/quarters/platform/disk"
+	"example.com/quarters/platform/lock"
 )
 
-// Begin notes that this process runs something in the layer. The note starts with the Run, and a NUL.
-func Begin(l *layer.Layer, run Run) error {
+// ID tells the runs of one layer apart. It is the process id of the run's supervisor, unless an earlier run still has that.
+type ID int
+
+// NextID picks the id of the run that this process is about to start.
+func NextID(l *layer.Layer) ID {
+	const aboveAnyPID = 1 << 22
+	id := ID(os.Getpid())
+	for disk.Exists(id.notePath(l.Space)) {
+		id += aboveAnyPID
+	}
+	return id
+}
+
+func (id ID) notePath(sp space.Space) string { return layer.RunsDir(sp) + "/" + strconv.Itoa(int(id)) }
+
+// Watched reports whether a supervisor or a keeper still looks after the run, and so will see it end.
+func (id ID) Watched(sp space.Space) bool {
+	path := id.notePath(sp)
+	return disk.Exists(path) && !lock.Free(path)
+}
+
+// Begin writes the note that a run has for as long as it lasts: the Run, and a NUL.
+// The run counts as watched until the returned file is closed, in this process and in any that it is passed to.
+func Begin(l *layer.Layer, id ID, run Run) (*os.File, error) {
 	defer l.FillReserve()
-	note, err := os.OpenFile(l.OwnNote(), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	note, err := os.OpenFile(id.notePath(l.Space), os.O_WRONLY|os.O_CREATE|os.O_EXCL|os.O_APPEND, 0o600)
 	if err != nil {
-		return err
+		return nil, err
+	}
+	if err := lock.File(note); err != nil {
+		return nil, errors.Join(err, note.Close())
 	}
 	// Changes are dated by the file system's clock, which lags behind the system's.
 	if info, err := note.Stat(); err == nil {
@@ -25,31 +53,41 @@ func Begin(l *layer.Layer, run Run) error {
 	}
 	text, _ := json.Marshal(run)
 	_, _ = note.Write(append(text, 0)) // on a full disk the run goes unnamed, and may still make room
-	return note.Close()
+	return note, nil
 }
 
-// End notes that nothing of this process's run is left.
-func End(l *layer.Layer, found *scan.Result) error { return endNote(l, l.OwnNote(), found) }
-
-// clearNotes deletes all notes, once nothing runs and the layer is settled.
-func clearNotes(l *layer.Layer, found *scan.Result) error {
-	notes, err := disk.List(l.RunsDir())
+// noted lists the runs that have a note.
+func noted(sp space.Space) (ids []ID) {
+	notes, _ := disk.List(layer.RunsDir(sp)) // whoever needs the directory says what is wrong with it
 	for _, note := range notes {
-		err = errors.Join(err, endNote(l, l.RunsDir()+"/"+note.Name(), found))
+		if number, err := strconv.Atoi(note.Name()); err == nil {
+			ids = append(ids, ID(number))
+		}
 	}
-	return err
+	return ids
 }
 
-// endNote remembers a run for as long as changes may be its own.
-func endNote(l *layer.Layer, path string, found *scan.Result) error {
-	if run, ok := readNote(path); ok && found != nil {
+// AwaitKeepers is for a space in which no program runs. It returns when the runs that have just ended are settled.
+// The caller must not hold the layer's lock.
+func AwaitKeepers(sp space.Space) {
+	const patience = time.Minute // for a keeper that someone has stopped
+	for _, id := range noted(sp) {
+		held, _ := lock.Within(id.notePath(sp), lock.Shared, patience) // a note that is gone needs no wait
+		held.Release()
+	}
+}
+
+// removeNote ends a run's note. The run is remembered for as long as changes may be its own.
+func removeNote(l *layer.Layer, id ID, found *scan.Result) error {
+	if run, ok := readNote(id.notePath(l.Space)); ok && found != nil {
 		run.EndedUnixNS = time.Now().UnixNano()
 		// It may have rewritten a file that a skim does not list.
-		if slices.ContainsFunc(found.Entries, func(e *scan.Entry) bool { return e.Offered() && (e.Unlisted > 0 || run.Wrote(e)) }) {
+		mayBeItsOwn := func(e *scan.Entry) bool { return e.Offered() && (e.Unlisted > 0 || run.Wrote(e)) }
+		if slices.ContainsFunc(found.Entries, mayBeItsOwn) {
 			remember(l, run)
 		}
 	}
-	return disk.RemoveTree(path)
+	return disk.RemoveTree(id.notePath(l.Space))
 }
 
 func readNote(path string) (run Run, ok bool) {

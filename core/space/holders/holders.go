@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/quarters/core/space"
@@ -39,6 +40,7 @@ func Take(store space.Store) (Census, error) {
 	for _, marks := range marked {
 		census.byRoot[marks.Variable] = append(census.byRoot[marks.Variable], marks.PID)
 		for _, source := range marks.MountSources {
+			source, _, _ = strings.Cut(source, ".") // the id of a run may follow
 			census.bySource[source] = append(census.bySource[source], marks.PID)
 		}
 	}
@@ -97,7 +99,7 @@ func (c Census) members(sp space.Space, supervisors []int) map[int]Holder {
 	members := map[int]Holder{}
 	add := func(pid int, detached bool) {
 		if process, ok := proc.Lookup(pid); ok && pid != os.Getpid() {
-			members[pid] = Holder{Process: process, Detached: detached, Agent: detached && isAgent(process)}
+			members[pid] = Holder{Process: process, Detached: detached, Agent: detached && IsHelper(process)}
 		}
 	}
 	for _, pid := range slices.Concat(c.byRoot[sp.Root], c.Mounted(sp)) {

@@ -18,8 +18,8 @@ import (
 	"example.com/quarters/platform/proc"
 )
 
-// isAgent reports whether a process is one that its tool starts again when it is needed.
-func isAgent(process proc.Process) bool {
+// IsHelper reports whether a process is one that its tool starts again when it is needed.
+func IsHelper(process proc.Process) bool {
 	return process.Command == "ssh-agent" || slices.Contains(assets.GnuPGDaemons, process.Command)
 }
 

@@ -17,6 +17,7 @@ const (
 	SpaceVar     = "QUARTERS_SPACE"
 	SpaceRootVar = "QUARTERS_SPACE_ROOT"
 	SpaceHomeVar = "QUARTERS_SPACE_HOME"
+	RunVar       = "QUARTERS_SPACE_RUN" // in a layer, tells one run's programs from another's
 	RuntimeVar   = "QUARTERS_SPACE_RUNTIME"
 	PathVar      = "QUARTERS_SPACE_PATH" // PATH as launched, which login shells get back
 	RootVar      = "QUARTERS_ROOT"

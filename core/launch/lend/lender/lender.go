@@ -1,5 +1,5 @@
-// Package lender is the host's side of a lend: a process with the user's credentials and
-// no terminal, which lives as long as one launch. It reads git's set-up once, before the
+// Package lender is the host's side of a lend: work that the keeper does for one launch,
+// with the user's credentials and no terminal. It reads git's set-up once, before the
 // run starts. After that it opens nothing in the repository, which the run can write:
 // whatever needs the repository is an errand for the borrower, inside the space.
 package lender
@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"os/signal"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -16,7 +15,6 @@ import (
 	"example.com/quarters/core/home/hostgit"
 	"example.com/quarters/core/launch/lend/wire"
 	"example.com/quarters/platform/disk"
-	"golang.org/x/sys/unix"
 )
 
 type lender struct {
@@ -30,46 +28,44 @@ type lender struct {
 	account account
 }
 
-// Serve takes its terms from the supervisor, and serves until that closes its side or dies.
-// Its last words are what the user should hear.
-func Serve(supervisor *wire.Conn) error {
-	// The shell that started this process ignores both, and so would every lent command.
-	signal.Notify(make(chan os.Signal, 1), unix.SIGINT, unix.SIGQUIT)
-	l := new(lender)
-	if _, err := supervisor.Receive(&l.Terms); err != nil {
-		return err
+// Begin reads the host's set-up, and serves the run until end is called. That returns what the user should hear.
+// Meanwhile the process's working directory is the lender's own.
+func Begin(terms wire.Terms) (ready wire.Ready, end func() (remarks []string), err error) {
+	l := &lender{Terms: terms}
+	ctx, cancelCalls := context.WithCancel(context.Background())
+	var stopListening func()
+	if ready, err = l.furnish(); err == nil {
+		stopListening, err = wire.Listen(string(l.Shared)+"/"+wire.Socket, func(conn *wire.Conn) { l.answer(ctx, conn, l.dispatch) })
 	}
-	err := l.serve(supervisor)
-	err = errors.Join(err, disk.RemoveTree(string(l.Shared)), disk.RemoveTree(string(l.Private)))
 	if err != nil {
-		l.account.add("The lend did not end cleanly: %v", err)
+		cancelCalls()
+		return ready, nil, errors.Join(err, l.clearAway())
 	}
-	return supervisor.Send(l.account.remarks())
+	return ready, func() []string {
+		cancelCalls()
+		awaitCalls(stopListening)
+		if err := l.clearAway(); err != nil {
+			l.account.add("The lend did not end cleanly: %v", err)
+		}
+		return l.account.remarks()
+	}, nil
 }
 
-func (l *lender) serve(supervisor *wire.Conn) error {
-	ctx, cancel := context.WithCancel(context.Background())
-	defer cancel()
-	ready, err := l.furnish()
-	var stop func()
-	if err == nil {
-		stop, err = wire.Listen(string(l.Shared)+"/"+wire.Socket, func(conn *wire.Conn) { l.answer(ctx, conn, l.dispatch) })
-	}
-	if err != nil {
-		return supervisor.Send(wire.Ready{Problem: err.Error()})
-	}
-	if err = supervisor.Send(ready); err == nil {
-		supervisor.AwaitClose()
-	}
-	cancel()
-	// A call may be stuck writing to a program that was left behind.
+// awaitCalls gives up on a call that is stuck writing to a program that was left behind.
+func awaitCalls(stopListening func()) {
 	stopped := make(chan struct{})
-	go func() { stop(); close(stopped) }()
+	go func() {
+		stopListening()
+		close(stopped)
+	}()
 	select {
 	case <-stopped:
 	case <-time.After(3 * time.Second):
 	}
-	return err
+}
+
+func (l *lender) clearAway() error {
+	return errors.Join(os.Chdir("/"), disk.RemoveTree(string(l.Shared)), disk.RemoveTree(string(l.Private)))
 }
 
 func (l *lender) answer(ctx context.Context, conn *wire.Conn, handle func(*call) wire.Result) {

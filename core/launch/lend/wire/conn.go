@@ -122,9 +122,6 @@ func (c *Conn) Receive(into any) (files Files, err error) {
 // AwaitClose returns when either end has closed the connection.
 func (c *Conn) AwaitClose() { _, _ = io.Copy(io.Discard, c.socket) }
 
-// CloseWrite ends the other side's AwaitClose, and leaves it free to answer.
-func (c *Conn) CloseWrite() error { return c.socket.CloseWrite() }
-
 // Close closes the connection.
 func (c *Conn) Close() { _ = c.socket.Close() }
 

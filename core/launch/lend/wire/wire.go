@@ -22,9 +22,8 @@ const Word = "__lend"
 // Role is what a process does in a lend.
 type Role string
 
-// The roles. Each but the first is followed by the directory of the lender's socket.
+// The roles. Each is followed by the directory of the lender's socket.
 const (
-	AsLender  Role = "lender"
 	AsCommand Role = "command" // a lent program's name, in the space
 	AsHTTP    Role = "http"    // git's helper for HTTP, in the space
 	AsSigner  Role = "signer"  // git's program for signatures, in the space
@@ -59,7 +58,6 @@ type Terms struct {
 
 // Ready is the lender's answer to its terms.
 type Ready struct {
-	Problem  string // why the launch cannot go on
 	Notices  []string
 	GitTools statefile.Name // the run's GIT_EXEC_PATH, if git is lent
 }

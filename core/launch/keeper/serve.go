@@ -1,0 +1,82 @@
+package keeper
+
+import (
+	"os"
+	"os/signal"
+
+	"golang.org/x/sys/unix"
+
+	"example.com/quarters/core/fault"
+	"example.com/quarters/core/launch/lend/lender"
+	"example.com/quarters/core/launch/lend/wire"
+	"example.com/quarters/core/space"
+	"example.com/quarters/core/space/hostenv"
+	"example.com/quarters/platform/proc"
+)
+
+// Serve is the keeper's own process. It carries out the supervisor's orders, and returns when there is nothing left to do.
+func Serve(host hostenv.Host) error {
+	supervisor, err := wire.Adopt(os.NewFile(3, "supervisor"))
+	if err != nil {
+		return fault.New(fault.InvalidInput, "%s is only for Quarters' own use: %w", Word, err)
+	}
+	defer supervisor.Close()
+	proc.HandOverFiles() // or the caller's pipes would stay open for as long as the run
+	// The shell that started this process ignores both, and so would every lent command.
+	signal.Notify(make(chan os.Signal, 1), unix.SIGINT, unix.SIGQUIT)
+	var s server
+	defer s.endLend() // a lend ends with its launch, even one that is killed
+	for {
+		var o order
+		files, err := supervisor.Receive(&o)
+		switch {
+		case err != nil:
+			return nil
+		case o.TakeOver != nil:
+			return o.TakeOver.follow(host, files[0])
+		case o.BeginLend != nil:
+			err = supervisor.Send(s.beginLend(*o.BeginLend))
+		case o.EndLend:
+			err = supervisor.Send(s.endLend())
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+type server struct {
+	stopLender func() (remarks []string) // nil unless a lend is under way
+}
+
+func (s *server) beginLend(terms wire.Terms) (reply answer) {
+	var err error
+	if reply.Ready, s.stopLender, err = lender.Begin(terms); err != nil {
+		reply.Problem = err.Error()
+	}
+	return reply
+}
+
+func (s *server) endLend() (reply answer) {
+	if s.stopLender != nil {
+		reply.Remarks = s.stopLender()
+		s.stopLender = nil
+	}
+	return reply
+}
+
+func (h handover) follow(host hostenv.Host, note *os.File) error {
+	store := space.Store{Root: string(h.Store), Host: host}
+	sp, err := store.Open(h.Space)
+	if err != nil {
+		return err
+	}
+	var programs []proc.Process
+	for _, pid := range h.Programs {
+		if program, running := proc.Lookup(pid); running {
+			programs = append(programs, program)
+		}
+	}
+	h.Watch.Note = note
+	return h.Watch.Follow(store, sp, programs)
+}

@@ -1,0 +1,144 @@
+package runs
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"sync/atomic"
+	"time"
+
+	"example.com/quarters/core/layer"
+	"example.com/quarters/core/layer/checkpoint"
+	"example.com/quarters/core/layer/planted"
+	"example.com/quarters/core/layer/worktrees"
+	"example.com/quarters/core/space"
+	"example.com/quarters/core/space/statefile"
+	"example.com/quarters/platform/proc"
+)
+
+// Watch looks after one run from its start to its end. The supervisor holds it while the launch lasts,
+// and hands it to the keeper, as JSON and with its note, if programs stay.
+type Watch struct {
+	ID         ID
+	Checkpoint int              // the run's first; zero if nothing passes through
+	Interval   time.Duration    // between checkpoints; zero for never
+	Written    []statefile.Name // the project and the writable shares
+	Guard      *planted.Guard
+
+	Note *os.File `json:"-"`
+
+	lapse atomic.Pointer[error]
+}
+
+// Tend does the work that goes on beside a run, until ctx ends. member gives a process that has the run's mounts.
+func (w *Watch) Tend(ctx context.Context, l *layer.Layer, member func() int) {
+	store, sp := l.Store, l.Space
+	l.Witness(ctx, w.Note)
+	go w.Guard.Keep(ctx, member, func() {
+		// Whatever keeps it from catching up stops the next command too, which can say why.
+		_ = w.withLayer(ctx, store, sp, w.noteCovers)
+	})
+	if w.Checkpoint != 0 && w.Interval > 0 {
+		go w.saveAtIntervals(ctx, store, sp)
+	}
+}
+
+func (w *Watch) saveAtIntervals(ctx context.Context, store space.Store, sp space.Space) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(w.Interval):
+		}
+		if err := w.withLayer(ctx, store, sp, w.saveAgain); ctx.Err() == nil {
+			w.lapse.Store(&err)
+		}
+	}
+}
+
+// Lapse says why the latest checkpoint during the run failed, if it did.
+func (w *Watch) Lapse() error {
+	if lapse := w.lapse.Load(); lapse != nil {
+		return *lapse
+	}
+	return nil
+}
+
+// withLayer does a piece of work under the layer's lock, unless the run has ended meanwhile.
+func (w *Watch) withLayer(ctx context.Context, store space.Store, sp space.Space, do func(context.Context, *layer.Layer) error) error {
+	l, err := layer.Open(store, sp)
+	if err != nil {
+		return err
+	}
+	defer l.Close()
+	if ctx.Err() != nil {
+		return nil
+	}
+	if err := resume(l); err != nil {
+		return err
+	}
+	return do(ctx, l)
+}
+
+// noteCovers follows the host's replacement of a covered file. The record lets a later
+// command tell the user's change to it from the run's, should the watcher be killed.
+func (w *Watch) noteCovers(_ context.Context, l *layer.Layer) error {
+	if err := followHeld(l, true); err != nil || w.Checkpoint == 0 {
+		return err
+	}
+	first := w.first(l.Space)
+	return cmp.Or(first.Damage, first.Rewrite(l.Space))
+}
+
+// first is the run's first checkpoint, with the paths that have been covered so far.
+func (w *Watch) first(sp space.Space) checkpoint.Checkpoint {
+	first := checkpoint.Load(sp, w.Checkpoint)
+	first.Covered = w.Guard.Covered()
+	return first
+}
+
+func (w *Watch) saveAgain(ctx context.Context, l *layer.Layer) error {
+	first := w.first(l.Space)
+	if first.Damage != nil {
+		return first.Damage
+	}
+	if _, err := Save(ctx, l, first.Another(checkpoint.Interval)); err != nil {
+		return err
+	}
+	found, err := l.Skim()
+	if err != nil {
+		return err
+	}
+	return worktrees.Hold(l, found)
+}
+
+// Follow is the keeper's part. It tends a run whose launch has returned, and settles it when its last program has ended.
+func (w *Watch) Follow(store space.Store, sp space.Space, programs []proc.Process) error {
+	defer w.Note.Close()
+	l, err := layer.Open(store, sp)
+	if err != nil {
+		return err
+	}
+	_, err = l.Home()
+	if l.Close(); err != nil {
+		return err
+	}
+	ctx, stopTending := context.WithCancel(context.Background())
+	var member atomic.Int64
+	w.Tend(ctx, l, func() int { return int(member.Load()) })
+	left := w.ID.Remaining(sp, programs)
+	for len(left.Programs) > 0 {
+		for _, program := range left.Programs {
+			member.Store(int64(program.PID))
+			program.AwaitEnd()
+		}
+		left = w.ID.Remaining(sp, left.Helpers) // they may have started others
+	}
+	stopTending()
+	if err := l.Lock(); err != nil {
+		return err
+	}
+	defer l.Close()
+	_, err = w.Settle(l, left)
+	return err
+}
