@@ -1,7 +1,6 @@
 package launch
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 
@@ -13,7 +12,6 @@ import (
 	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
-	"example.com/quarters/platform/sandbox"
 )
 
 // encloseLayer plans how this run sees the layer, and what passes through it.
@@ -52,35 +50,6 @@ func (s *session) encloseLayer(l *layer.Layer, mounted []int, env hostenv.Env) e
 		return s.startInLayer(l, home, rel)
 	}
 	return nil
-}
-
-// guardLayer plans what the run may reach, in the home and outside it.
-func (s *session) guardLayer(l *layer.Layer, run layer.Run, cwd string, env hostenv.Env) (err error) {
-	if s.plan, err = l.Enclose(run); err != nil {
-		return err
-	}
-	if s.rules.Unguarded && s.plan.View == nil {
-		s.plan = sandbox.Plan{}
-		s.notice("Running unguarded: a write through a link or by absolute path changes your real home.")
-		return nil
-	}
-	s.plan.Policy.NoWrite = slices.DeleteFunc(s.plan.Policy.NoWrite, func(path string) bool {
-		return slices.Contains(run.Through, settings.Share{Path: path})
-	})
-	s.plan.Policy.NoWrite = append(s.plan.Policy.NoWrite, s.readOnly...)
-	s.admit(run.Through...)
-	home, _ := s.Store.Host.RealHome()
-	writable := run.Through
-	if s.rules.Confine {
-		s.confine()
-	} else if s.Trial {
-		writable = slices.Concat(writable, s.sealOutside(home))
-	}
-	if s.Trial && !disk.Within(cwd, home) && !inShare(cwd, writable) {
-		s.notice("%s is read-only in a trial. To let it through, add: --share .", cwd)
-	}
-	s.explainFences(run.Through)
-	return cmp.Or(s.reachPnpmStore(env), s.withholdServices(env, run.Through))
 }
 
 // startInLayer picks the layer's version of a working directory that does not pass through.
