@@ -16,9 +16,19 @@ func HandOverFiles() {
 		return
 	}
 	defer unix.Close(null)
+	for _, fd := range Descriptors() {
+		flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0)
+		if err == nil && flags&unix.FD_CLOEXEC == 0 && fd != unix.Stderr && !term.IsTerminal(fd) {
+			_ = unix.Dup2(null, fd)
+		}
+	}
+}
+
+// Descriptors lists this process's open files. One of them was the listing's own, and is closed again.
+func Descriptors() (fds []int) {
 	listing, err := unix.Open("/dev/fd", unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
 	if err != nil {
-		return
+		return nil
 	}
 	dir := os.NewFile(uintptr(listing), "/dev/fd")
 	defer dir.Close()
@@ -26,9 +36,7 @@ func HandOverFiles() {
 	names, _ := dir.Readdirnames(0)
 	for _, name := range names {
 		fd, _ := strconv.Atoi(name)
-		flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0)
-		if err == nil && flags&unix.FD_CLOEXEC == 0 && fd != unix.Stderr && !term.IsTerminal(fd) {
-			_ = unix.Dup2(null, fd)
-		}
+		fds = append(fds, fd)
 	}
+	return fds
 }

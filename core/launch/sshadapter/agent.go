@@ -3,7 +3,6 @@ package sshadapter
 import (
 	"os"
 	"os/exec"
-	"strconv"
 	"syscall"
 	"time"
 
@@ -50,9 +49,7 @@ func (a adapter) startAgent() error {
 }
 
 func highestDescriptor() (highest int) {
-	open, _ := os.ReadDir("/dev/fd")
-	for _, entry := range open {
-		fd, _ := strconv.Atoi(entry.Name())
+	for _, fd := range proc.Descriptors() {
 		highest = max(highest, fd)
 	}
 	return highest
