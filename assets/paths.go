@@ -105,6 +105,13 @@ var Paths = []PathRow{
 		".local/share/fish/fish_history", ".local/share/atuin", ".local/state/lesshst", ".local/state/nvim",
 		".*.sw[a-p]", ".z*.zwc", ".local/state/vim",
 		".config/zsh/.*history", ".local/state/zsh/history", ".local/state/bash/history", ".local/share/zsh/history",
+		// The directories and files that were visited.
+		".z", ".z.[0-9]*", ".zlua", ".fasd", ".chpwd-recent-dirs", ".local/share/z", ".local/share/zoxide", ".local/share/autojump",
+		".local/share/mcfly", ".local/share/recently-used.xbel", "Library/autojump", "Library/Application Support/zoxide",
+	}},
+	{Approval, []string{
+		".local/share/direnv/allow", ".local/share/direnv/deny", ".config/direnv/allow", ".local/state/mise/trusted-configs",
+		".local/state/mise/ignored-configs",
 	}},
 	{Cache, []string{
 		".cache", "Library/Caches", ".zcompdump*", ".local/share/fish/generated_completions", ".config/go/telemetry",

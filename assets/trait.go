@@ -24,6 +24,7 @@ const (
 	Cloned                      // the links backend copies it, so that writes are caught
 	Open                        // the links backend lets programs add entries; not inherited
 	Inert                       // data among an agent's code, which every session rewrites
+	Approval                    // the projects whose code a tool may run; left out of copies
 )
 
 // Has reports whether t holds that trait. A question about several traits has a method of its own.
@@ -39,7 +40,7 @@ func (t Trait) IsWithheld() bool { return t.Has(Hidden | History) }
 func (t Trait) IsAbsent() bool { return t.IsWithheld() || t.Has(Runtime) }
 
 // IsPrivate reports what a copy holds only when it is asked to keep credentials.
-func (t Trait) IsPrivate() bool { return t.IsWithheld() || t.Has(Login) }
+func (t Trait) IsPrivate() bool { return t.IsWithheld() || t.Has(Login|Approval) }
 
 // HoldsLogins reports a credential, or an agent's login or transcripts.
 func (t Trait) HoldsLogins() bool { return t.Has(Hidden | Login) }

@@ -19,6 +19,7 @@ const (
 	Login      = "agent login or transcripts"
 	Hidden     = "hidden by the settings"
 	History    = "history"
+	Approval   = "approvals of projects"
 	Excluded   = "excluded"
 	Project    = "project repository"
 	Authorship = "git author and signing only; the rest of the file is kept"

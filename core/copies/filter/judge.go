@@ -104,6 +104,8 @@ func reasonFor(traits assets.Trait) string {
 		return Credential
 	case traits.Has(assets.Login):
 		return Login
+	case traits.Has(assets.Approval):
+		return Approval
 	}
 	return History
 }

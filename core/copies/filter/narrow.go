@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/quarters/assets"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/gitconfig"
 	"example.com/quarters/core/home/identity"
@@ -26,16 +27,28 @@ func ExcludeGlobs(typed []string, homes ...string) (globs []string, err error) {
 	return globs, err
 }
 
+// PastWork returns the globs for what tells of a home's earlier work: its histories and approvals.
+func PastWork() (globs []string) {
+	for _, row := range assets.Paths {
+		if row.Traits.Has(assets.History | assets.Approval) {
+			globs = append(globs, row.Paths...)
+		}
+	}
+	return globs
+}
+
 func excludeGlob(typed string, homes []string) (string, error) {
 	glob := settings.ExpandHome(typed, "/")
 	anchored := strings.Contains(strings.TrimSuffix(typed, "/"), "/")
 	if filepath.IsAbs(typed) {
 		i := slices.IndexFunc(homes, func(home string) bool { return disk.Within(glob, home) })
-		if glob = ".."; i >= 0 {
+		glob = ".."
+		if i >= 0 {
 			glob, _ = disk.Below(filepath.Clean(typed), homes[i])
 		}
 	}
-	if glob = strings.TrimPrefix(glob, "/"); !filepath.IsLocal(glob) || glob == "." || !doublestar.ValidatePattern(glob) {
+	glob = strings.TrimPrefix(glob, "/")
+	if !filepath.IsLocal(glob) || glob == "." || !doublestar.ValidatePattern(glob) {
 		return "", fault.New(fault.InvalidInput, "%q is not a path or glob inside the home", typed).WithHint(`write it like "~/src/*" or "*.log"`)
 	}
 	if !anchored {
@@ -98,7 +111,8 @@ func (s *Selection) narrow(opts Options) (err error) {
 func (s *Selection) repositories() (tops []string) {
 	for _, e := range s.Entries {
 		dir, name := pathtable.Parent(e.Path), path.Base(e.Path)
-		if name == ".git" || name == "HEAD" && path.Base(dir) != ".git" && s.Entries.At(tree.Join(dir, "objects")) != nil {
+		bare := name == "HEAD" && path.Base(dir) != ".git" && s.Entries.At(tree.Join(dir, "objects")) != nil
+		if name == ".git" || bare {
 			tops = append(tops, dir)
 		}
 	}

@@ -85,14 +85,19 @@ func Create(ctx context.Context, store space.Store, template, name, shell string
 		return sp, got, err
 	}
 	defer held.Release()
-	if err = t.Damage; err == nil && shell != "" {
+	err = t.Damage
+	if err == nil && shell != "" {
 		t.DefaultShell, err = lifecycle.FindShell(store.Host, shell)
 	}
 	if err != nil {
 		return sp, got, err
 	}
-	// The policy was applied when the template was saved.
-	from, err := clone.At(ctx, space.Space{Root: templatesOf(store).Path(template)}, t.Origin, filter.Options{Credentials: true}, held)
+	// The policy was applied when the template was saved, but by a Quarters that may have known fewer histories.
+	opts := filter.Options{Credentials: true}
+	if !t.Credentials {
+		opts.Exclude = filter.PastWork()
+	}
+	from, err := clone.At(ctx, space.Space{Root: templatesOf(store).Path(template)}, t.Origin, opts, held)
 	if err != nil {
 		return sp, got, err
 	}
