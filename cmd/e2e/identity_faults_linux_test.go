@@ -36,7 +36,7 @@ func TestFaultsLoseNothingOfTheHosts(t *testing.T) {
 		{
 			"dotfiles", "echo new | tee .tool/a .tool/b .tool/c", "exec acme -- true",
 			`grep -qx 'old\|new' $s/.tool/a; grep -qx mine $s/.tool/b`,
-			`quarters exec acme true; test "$(ls -A $s/.tool | xargs) $(cat $s/.tool/* | xargs)" = 'a b c new mine new'`,
+			`echo newer | tee .tool/a .tool/c; quarters exec acme true; test "$(ls -A $s/.tool | xargs) $(cat $s/.tool/* | xargs)" = 'a b c newer mine newer'`,
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -21,7 +21,8 @@ func newAdoptCmd(a *app) *cobra.Command {
 	c := &cobra.Command{
 		Use: "adopt NAME PATH...", Short: "Copy files of your home, such as a key, into a space", Args: takes(2, anyNumber),
 		Long: `Copy files or directories of your home to the same place in a clean space, with
-their modes. If the space has another file in the place of one, nothing is copied.`,
+their modes. They may replace the untouched standard files of a new space. If the
+space has any other file in the place of one, nothing is copied.`,
 		Example:           "  quarters adopt work ~/.ssh/id_work ~/.ssh/id_work.pub --move",
 		ValidArgsFunction: a.completeSpaceThen(cobra.ShellCompDirectiveDefault),
 		RunE:              a.onStore(func(store space.Store, args []string) error { return runAdopt(a, store, args[0], args[1:], move) }),
@@ -40,8 +41,12 @@ func runAdopt(a *app, store space.Store, name string, paths []string, move bool)
 		Moved   bool          `json:"moved"`
 		Adopted []adoptedJSON `json:"adopted"`
 	}{name, move, each(adopted, func(f lifecycle.Adopted) adoptedJSON { return adoptedJSON{spelledPath(f.Name), spelledPath(f.Behind)} })}
+	verb := "Copied"
+	if move {
+		verb = "Moved"
+	}
 	return a.emit(result, func(out *printer) {
-		out.line("%s %s to %s.", map[bool]string{false: "Copied", true: "Moved"}[move], human.Count(len(adopted), "file"), out.paint(bold, name))
+		out.line("%s %s to %s.", verb, human.Count(len(adopted), "file"), out.paint(bold, name))
 		out.columns("  ", each(adopted, func(f lifecycle.Adopted) []string {
 			if move && f.Behind != "" {
 				return []string{"~/" + human.Visible(f.Name), out.paint(yellow, "only the link was removed; the host still has "+out.path(f.Behind))}

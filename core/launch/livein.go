@@ -1,6 +1,8 @@
 package launch
 
 import (
+	"errors"
+
 	"example.com/quarters/core/home/identity"
 	"example.com/quarters/core/launch/shellhook"
 	"example.com/quarters/core/space"
@@ -57,6 +59,14 @@ func (s *session) updateHome() error {
 	}
 	for _, name := range identity.SharedConfigs(s.Space.Home(), s.Store.Host.RealHome) {
 		s.notice("~/%s in this space is a link to the host's: it uses the host's identity, and a change here changes the host. See: quarters doctor %s", name, s.Space.Name)
+	}
+	if err != nil {
+		return err
+	}
+	err = dotfiles.SyncGitIgnore(s.Store.Host, s.Space)
+	if errors.Is(err, dotfiles.ErrIgnoreElsewhere) {
+		s.notice("Your git ignore patterns do not hold here, since %v. Check core.excludesFile in the space.", err)
+		return nil
 	}
 	return err
 }

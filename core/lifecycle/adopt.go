@@ -12,6 +12,7 @@ import (
 	"example.com/quarters/core/space/dotfiles"
 	"example.com/quarters/core/space/lease"
 	"example.com/quarters/core/space/settings"
+	"example.com/quarters/core/space/skeleton"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
 )
@@ -26,6 +27,8 @@ type Adopted struct {
 	link string // the target, if the copy is a link too
 	// present says that the space has the same file already, as after an adopt without a move, or one that was cut short.
 	present bool
+	// overStub says that the space has a standard file there, which no one has changed.
+	overStub bool
 }
 
 // adoption is the copies that one Adopt makes, parents first.
@@ -39,7 +42,7 @@ type adoption struct {
 }
 
 // Adopt copies files and directories of the host to the same place in a clean space, all of them or none.
-// With move, it then removes the host's. It overwrites nothing.
+// With move, it then removes the host's. It overwrites nothing but the standard files of a new home.
 func Adopt(store space.Store, name string, paths []string, move bool) ([]Adopted, error) {
 	sp, err := store.Open(name)
 	if err == nil && sp.Kind != space.Clean {
@@ -121,7 +124,9 @@ func (a *adoption) fileBehind(link, tree string) (string, fs.FileInfo) {
 	}
 	actual, err := filepath.EvalSymlinks(link)
 	info, _ := disk.Lookup(actual)
-	if err != nil || info == nil || !info.Mode().IsRegular() || disk.Within(actual, a.store.Root) || !filepath.IsAbs(target) && disk.Within(actual, tree) {
+	toFile := err == nil && info != nil && info.Mode().IsRegular()
+	worksAsLink := !filepath.IsAbs(target) && disk.Within(actual, tree)
+	if !toFile || worksAsLink || disk.Within(actual, a.store.Root) {
 		return "", nil
 	}
 	return actual, info
@@ -138,11 +143,13 @@ func (a *adoption) add(item Adopted, source string) error {
 		}
 	}
 	item.present = there != nil && item.equals(source, dest, there)
+	item.overStub = there != nil && !item.present && !item.info.IsDir() && isStub(item.Name, dest, there)
+	merges := there != nil && there.IsDir() && item.info.IsDir()
 	switch kind := item.info.Mode().Type(); {
 	case kind&^(fs.ModeDir|fs.ModeSymlink) != 0: // an agent's socket means nothing elsewhere
 	case err != nil || !disk.Within(parent, a.to):
 		return fault.New(fault.InvalidInput, "in the space, ~/%s is not a directory of its own", filepath.Dir(item.Name)).WithHint("remove the link or file that is in the way")
-	case there != nil && !item.present && (!there.IsDir() || !item.info.IsDir()):
+	case there != nil && !item.present && !item.overStub && !merges:
 		return fault.New(fault.AlreadyExists, "the space has a ~/%s already, so nothing was copied", item.Name).WithHint("to replace it, first delete %s", human.ShellWord(dest))
 	case kind == fs.ModeDir:
 		a.dirs = append(a.dirs, item)
@@ -151,6 +158,12 @@ func (a *adoption) add(item Adopted, source string) error {
 		a.files = append(a.files, item)
 	}
 	return nil
+}
+
+func isStub(name, path string, there fs.FileInfo) bool {
+	const largestStub = 4 << 10
+	data, err := disk.Read(path, largestStub)
+	return err == nil && there.Mode().IsRegular() && skeleton.IsStub(name, data)
 }
 
 // equals reports whether dest is a copy. Through a mount it may be the file itself, which a move would lose.

@@ -33,9 +33,12 @@ func (a *adoption) copy() error {
 		err = cmp.Or(err, a.makeDir(dir.Name, &made))
 	}
 	for i := 0; err == nil && i < len(lacking); i++ {
-		name := lacking[i].Name
+		name, publish := lacking[i].Name, disk.Publish
+		if lacking[i].overStub {
+			publish = os.Rename
+		}
 		if err = a.makeDir(filepath.Dir(name), &made); err == nil {
-			err = disk.Publish(staged(i), a.to+"/"+name)
+			err = publish(staged(i), a.to+"/"+name)
 		}
 		if err == nil {
 			made = append(made, a.to+"/"+name)
@@ -44,6 +47,9 @@ func (a *adoption) copy() error {
 	if err != nil {
 		for _, path := range slices.Backward(made) {
 			_ = os.Remove(path)
+		}
+		if slices.ContainsFunc(lacking, func(item Adopted) bool { return item.overStub }) {
+			_ = Furnish(a.to) // the first failure is the one to report
 		}
 		return err
 	}

@@ -63,7 +63,8 @@ func CheckEmail(email string) error {
 // Git is a user's own git settings.
 type Git struct {
 	gitconfig.Config
-	home string
+	home       string
+	configHome string // as XDG_CONFIG_HOME
 }
 
 // GitIn reads the git settings of a clean home.
@@ -72,12 +73,21 @@ func GitIn(home string) Git { return GitOf(map[string]string{"HOME": home}) }
 // GitOf reads the git settings that an environment leads to.
 func GitOf(env map[string]string) Git {
 	config, _ := gitconfig.Read(env["HOME"], gitconfig.GlobalPaths(env)...)
-	return Git{config, env["HOME"]}
+	return Git{config, env["HOME"], cmp.Or(env["XDG_CONFIG_HOME"], env["HOME"]+"/.config")}
 }
 
 // Author is who commits are by, unless a repository says otherwise.
 func (g Git) Author() Author {
 	return Author{cmp.Or(g.Get("author.name"), g.Get("user.name")), cmp.Or(g.Get("author.email"), g.Get("user.email"))}
+}
+
+// IgnoreFile is the global ignore file. It need not exist.
+func (g Git) IgnoreFile() string {
+	path := cmp.Or(g.Get("core.excludesfile"), g.configHome+"/git/ignore")
+	if strings.HasPrefix(path, "~/") {
+		return g.home + path[1:]
+	}
+	return path
 }
 
 // Signs reports whether commits or tags are signed unasked.

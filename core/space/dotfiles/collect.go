@@ -89,7 +89,7 @@ func collect(store space.Store, rules settings.Settings, w *watch) (*collection,
 			err = cmp.Or(err, c.followLoads(name))
 		}
 	}
-	if err = cmp.Or(err, c.addGitPreferences()); err != nil {
+	if err := cmp.Or(err, c.addGitPreferences()); err != nil {
 		return nil, err
 	}
 	c.dropFishIdentity()
@@ -110,7 +110,8 @@ func (c *collection) add(name string, above []fs.FileInfo) error {
 	if c.visited[name] {
 		return nil
 	}
-	if c.visited[name] = true; len(c.visited) > mostEntries || c.bytes > mostBytes {
+	c.visited[name] = true
+	if len(c.visited) > mostEntries || c.bytes > mostBytes {
 		return fault.New(fault.ResourceLimit, "the dotfiles pass %d files or %s, at ~/%s", mostEntries, human.Size(mostBytes), name).
 			WithHint("name less in the dotfiles setting, or add that directory to hide")
 	}

@@ -55,7 +55,9 @@ func (c *collection) addGitPreferences() error {
 			}
 			// A template with a sign-off would put the host's address in every message.
 			f, taken := c.files[name]
-			if email := config.Get("user.email"); !taken || s.Section == "commit" && email != "" && bytes.Contains(f.data, []byte(email)) {
+			email := config.Get("user.email")
+			signsOff := s.Section == "commit" && email != "" && bytes.Contains(f.data, []byte(email))
+			if !taken || signsOff {
 				delete(c.files, name)
 				continue
 			}

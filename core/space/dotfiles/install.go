@@ -13,7 +13,6 @@ import (
 	"path"
 	"slices"
 
-	"example.com/quarters/assets"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/skeleton"
@@ -32,6 +31,8 @@ const (
 type record struct {
 	statefile.Header
 	Digests map[statefile.Name]string `json:"files"`
+	// Pending is what a pass is about to write. Without it, a copy that a killed pass made would seem edited.
+	Pending map[statefile.Name]string `json:"pending,omitempty"`
 }
 
 // installer writes only through a Root, so that no link of the space's leads a write out of it.
@@ -47,8 +48,18 @@ func newInstaller(sp space.Space) (in *installer, err error) {
 	if _, err := statefile.Load(sp.Home()+"/"+recordName, recordVersion, &in.earlier); fault.Is(err, fault.Unsupported) {
 		return nil, err
 	}
-	in.root, err = os.OpenRoot(sp.Home())
-	return in, err
+	if in.root, err = os.OpenRoot(sp.Home()); err != nil {
+		return nil, err
+	}
+	if in.earlier.Digests == nil {
+		in.earlier.Digests = map[statefile.Name]string{}
+	}
+	for key, pending := range in.earlier.Pending {
+		if f, isFile := in.current(string(key)); isFile && digest(withoutBlock(f.data)) == pending {
+			in.earlier.Digests[key] = pending
+		}
+	}
+	return in, nil
 }
 
 // install makes the home hold the files, and lists those that an edit in the space keeps out.
@@ -59,6 +70,12 @@ func install(sp space.Space, files map[string]file, dirs []string) (edited []str
 	}
 	defer in.root.Close()
 	now := record{Digests: map[statefile.Name]string{}}
+	for name, f := range files {
+		now.Digests[statefile.Name(name)] = digest(f.data)
+	}
+	if err := in.announce(now); err != nil {
+		return nil, err
+	}
 	if err := in.removeAllBut(files); err != nil {
 		return nil, err
 	}
@@ -66,17 +83,26 @@ func install(sp space.Space, files map[string]file, dirs []string) (edited []str
 		_ = in.root.MkdirAll(dir, 0o700) // the space may have a file, or a link out, in its way
 	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		key, wanted := statefile.Name(name), digest(files[name].data)
 		inStep, err := in.put(name, files[name])
-		switch was := in.earlier.Digests[key]; {
-		case err != nil:
+		if err != nil {
 			return nil, err
-		case !inStep && was != wanted:
+		}
+		if key := statefile.Name(name); !inStep && in.earlier.Digests[key] != now.Digests[key] {
 			edited = append(edited, name)
 		}
-		now.Digests[key] = wanted
 	}
 	return edited, in.finish(sp, now)
+}
+
+// announce records what is about to be written, before any of it is.
+func (in *installer) announce(next record) error {
+	pending := maps.Clone(next.Digests)
+	maps.DeleteFunc(pending, func(key statefile.Name, wanted string) bool { return in.earlier.Digests[key] == wanted })
+	if len(pending) == 0 {
+		return nil
+	}
+	in.earlier.Pending = pending
+	return in.save(in.earlier)
 }
 
 func digest(data []byte) string {
@@ -96,13 +122,14 @@ func (in *installer) current(name string) (f file, ok bool) {
 
 // unedited reports whether a file is as Quarters wrote it, as a dotfile or for a new home.
 func (in *installer) unedited(name string, f file) bool {
-	standard, err := assets.Files.ReadFile("home/" + name)
-	return digest(f.data) == in.earlier.Digests[statefile.Name(name)] || err == nil && bytes.Equal(f.data, standard)
+	own := withoutBlock(f.data)
+	onlyBlock := len(own) == 0 && len(f.data) > 0
+	return onlyBlock || digest(own) == in.earlier.Digests[statefile.Name(name)] || skeleton.IsStub(name, f.data)
 }
 
 func (in *installer) put(name string, wanted file) (inStep bool, err error) {
 	switch f, isFile := in.current(name); {
-	case isFile && bytes.Equal(f.data, wanted.data):
+	case isFile && bytes.Equal(withoutBlock(f.data), wanted.data):
 		if f.mode&0o100 != wanted.mode&0o100 {
 			err = in.root.Chmod(name, wanted.mode)
 		}
@@ -163,18 +190,25 @@ func (in *installer) removeEmpty(dir string) bool {
 
 // finish writes the record only once the files are on the disk: after a crash, an empty copy would count as edited.
 func (in *installer) finish(sp space.Space, now record) error {
-	if maps.Equal(now.Digests, in.earlier.Digests) && len(in.written) == 0 {
+	if maps.Equal(now.Digests, in.earlier.Digests) && len(in.earlier.Pending) == 0 && len(in.written) == 0 {
 		return nil
 	}
-	now.Version = recordVersion
-	data, err := json.Marshal(now)
-	if err := cmp.Or(err, skeleton.Complete(sp.Home()), disk.SyncAll(in.written)); err != nil {
+	if err := cmp.Or(skeleton.Complete(sp.Home()), disk.SyncAll(in.written)); err != nil {
+		return err
+	}
+	return in.save(now)
+}
+
+func (in *installer) save(r record) error {
+	r.Version = recordVersion
+	data, err := json.Marshal(r)
+	if err := cmp.Or(err, in.root.MkdirAll(ownDir, 0o700)); err != nil {
 		return err
 	}
 	if err := in.replace(recordName, file{data, 0o600}); err != nil {
 		return err
 	}
-	return disk.Sync(sp.Home() + "/" + recordName)
+	return disk.Sync(in.root.Name() + "/" + recordName)
 }
 
 // Disown makes files the space's own, and then runs remove, which takes them from the host.

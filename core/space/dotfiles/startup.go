@@ -32,7 +32,8 @@ func (c *collection) adaptStartupFiles() error {
 	for _, name := range slices.Collect(maps.Keys(c.loaded)) {
 		f, taken := c.files[name]
 		format := syntax.FormatOfText(name, f.data)
-		if !taken || format != syntax.Shell && format != syntax.Fish || bytes.IndexByte(f.data, 0) >= 0 {
+		isScript := (format == syntax.Shell || format == syntax.Fish) && bytes.IndexByte(f.data, 0) < 0
+		if !taken || !isScript {
 			continue
 		}
 		text := string(f.data)

@@ -2,6 +2,7 @@
 package skeleton
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"io/fs"
@@ -13,13 +14,21 @@ import (
 	"example.com/quarters/platform/disk"
 )
 
+// IsStub reports whether a file of a clean home is a standard one that no one has changed.
+func IsStub(name string, data []byte) bool {
+	standard, err := assets.Files.ReadFile("home/" + name)
+	return err == nil && bytes.Equal(data, standard)
+}
+
 // Complete gives a clean home, durably, those of its standard files that it lacks.
 func Complete(home string) error {
 	made := []string{home}
 	add := func(name string, create func(path string) error) error {
 		path := filepath.Join(home, name)
 		// Only a real directory is written to, since a link may lead out of the home.
-		if parent, err := filepath.EvalSymlinks(filepath.Dir(path)); err != nil || parent != filepath.Dir(path) || !disk.IsDir(parent) || disk.Exists(path) {
+		parent, err := filepath.EvalSymlinks(filepath.Dir(path))
+		inRealDir := err == nil && parent == filepath.Dir(path) && disk.IsDir(parent)
+		if !inRealDir || disk.Exists(path) {
 			return nil
 		}
 		made = append(made, path)
