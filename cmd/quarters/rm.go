@@ -14,13 +14,24 @@ import (
 	"example.com/quarters/core/text/human"
 )
 
+type removalJSON struct {
+	Removed     string     `json:"removed"`
+	LostWork    []noteJSON `json:"lost_work,omitempty"`
+	PrivateKeys []string   `json:"private_keys,omitempty"`
+	OwnFiles    []string   `json:"own_files,omitempty"`
+	NewTokens   []string   `json:"new_tokens,omitempty"`
+	Templates   []string   `json:"templates,omitempty"`
+	Bound       []string   `json:"bound,omitempty"`
+}
+
 func newRmCmd(a *app) *cobra.Command {
 	var confirm string
 	c := &cobra.Command{
 		Use: "rm NAME", Short: "Delete a space and all that is in it", Args: takes(1, 1),
 		Long: `Delete a space with its home, keys, snapshots, waiting changes and undo history.
-Bound directories stay. On a terminal it names any unpushed work in the home, and
-asks for the name; elsewhere it needs --confirm.`,
+Bound directories stay. On a terminal it names the unpushed work, private keys
+and files of your own in the home, and asks for the name; elsewhere it needs
+--confirm.`,
 		Example:           "  quarters rm old --confirm old",
 		ValidArgsFunction: a.completeSpace,
 		RunE:              a.onStore(func(store space.Store, args []string) error { return runRm(a, store, args[0], confirm) }),
@@ -49,14 +60,11 @@ func runRm(a *app, store space.Store, name, confirm string) error {
 	if err := lifecycle.Remove(store, name); err != nil {
 		return err
 	}
-	result := struct {
-		Removed   string     `json:"removed"`
-		LostWork  []noteJSON `json:"lost_work,omitempty"`
-		Templates []string   `json:"templates,omitempty"`
-		Bound     []string   `json:"bound,omitempty"`
-	}{
-		name, each(lost.Repositories, func(r losses.Repository) noteJSON { return noteJSON{spelledPath(r.Path), r.Work} }),
-		lost.Templates, each(lost.Bound, spelledPath),
+	result := removalJSON{
+		Removed:     name,
+		LostWork:    each(lost.Repositories, func(r losses.Repository) noteJSON { return noteJSON{spelledPath(r.Path), r.Work} }),
+		PrivateKeys: each(lost.PrivateKeys, spelledPath), OwnFiles: each(lost.OwnFiles, spelledPath), NewTokens: each(lost.NewTokens, spelledPath),
+		Templates: lost.Templates, Bound: each(lost.Bound, spelledPath),
 	}
 	return a.emit(result, func(out *printer) {
 		out.line("Removed %s, with %s.", name, lost.Summary)

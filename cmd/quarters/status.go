@@ -13,15 +13,22 @@ import (
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/holders"
 	"example.com/quarters/core/text/human"
+	"example.com/quarters/platform/proc"
 )
 
 const mostRowsInStatus = 20
 
 type holderJSON struct {
-	PID           int    `json:"pid"`
-	Command       string `json:"command"`
-	StartedUnixMS int64  `json:"started_unix_ms"`
-	Detached      bool   `json:"detached"`
+	PID           int           `json:"pid"`
+	Command       string        `json:"command"`
+	StartedUnixMS int64         `json:"started_unix_ms"`
+	Detached      bool          `json:"detached"`
+	Below         []processJSON `json:"below,omitempty"`
+}
+
+type processJSON struct {
+	PID     int    `json:"pid"`
+	Command string `json:"command"`
 }
 
 type statusJSON struct {
@@ -36,7 +43,8 @@ type statusJSON struct {
 }
 
 func holderToJSON(h holders.Holder) holderJSON {
-	return holderJSON{h.PID, h.Command, h.Started.UnixMilli(), h.Detached}
+	below := each(h.Below, func(p proc.Process) processJSON { return processJSON{p.PID, p.Command} })
+	return holderJSON{h.PID, h.Command, h.Started.UnixMilli(), h.Detached, below}
 }
 
 func statusToJSON(s lifecycle.Status) statusJSON {
@@ -148,7 +156,7 @@ func printLayerStatus(out *printer, s lifecycle.Status) {
 
 func printHolders(out *printer, running []holders.Holder) {
 	out.columns("  ", each(running, func(h holders.Holder) []string {
-		row := []string{fmt.Sprint(h.PID), human.Visible(h.Command), human.Age(h.Age())}
+		row := []string{fmt.Sprint(h.PID), human.Visible(h.Label()), human.Age(h.Age())}
 		if h.Detached {
 			row = append(row, "detached")
 		}

@@ -21,8 +21,13 @@ func inUse(s lifecycle.Status) bool { return s.Held || len(s.Holders) > 0 }
 // moved reports whether something has happened in a space, without a look at the whole process table.
 func moved(s lifecycle.Status, was trace) bool {
 	supervised := slices.DeleteFunc(slices.Clone(s.Holders), func(h holders.Holder) bool { return h.Detached })
+	same := holders.Holder.Equal
+	if s.Kind == space.Layered {
+		// An agent starts programs all the time, and each would cost a scan of the layer.
+		same = func(a, b holders.Holder) bool { return a.Process == b.Process }
+	}
 	return !traceOfSpace(s.Space).same(was) ||
-		!slices.Equal(supervised, holders.Census{}.Of(s.Space)) || // an empty census still reads the roster
+		!slices.EqualFunc(supervised, holders.Census{}.Of(s.Space), same) || // an empty census still reads the roster
 		slices.ContainsFunc(s.Holders, func(h holders.Holder) bool { return !h.Alive() }) ||
 		len(supervised) == 0 && s.Held && !lease.Held(s.Space)
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"os"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -23,6 +24,7 @@ type Marks struct {
 	PID          int
 	Variable     string   // the value of the environment variable that was asked for
 	MountSources []string // those with the prefix that was asked for; Linux only
+	Title        string   // of a process that has written one over its environment; Linux only
 }
 
 // Alive reports whether this very process still runs.
@@ -67,6 +69,11 @@ func environmentAfterArguments(data []byte) []byte {
 		_, rest, _ = bytes.Cut(rest, []byte{0})
 	}
 	return rest
+}
+
+// Environment returns the variables that a process of this user was started with.
+func Environment(pid int) []string {
+	return strings.FieldsFunc(string(environmentOf(pid)), func(r rune) bool { return r == 0 })
 }
 
 func variableIn(environment []byte, name string) string {

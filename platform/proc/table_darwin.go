@@ -37,12 +37,16 @@ func FindMarked(variable, _ string) ([]Marks, error) {
 	var found []Marks
 	for i := range all {
 		pid := int(all[i].Proc.P_pid)
-		arguments, _ := unix.SysctlRaw("kern.procargs2", pid)
-		if value := variableIn(environmentAfterArguments(arguments), variable); value != "" {
+		if value := variableIn(environmentOf(pid), variable); value != "" {
 			found = append(found, Marks{PID: pid, Variable: value})
 		}
 	}
 	return found, err
+}
+
+func environmentOf(pid int) []byte {
+	arguments, _ := unix.SysctlRaw("kern.procargs2", pid)
+	return environmentAfterArguments(arguments)
 }
 
 func describe(info *unix.KinfoProc) Process {

@@ -64,7 +64,7 @@ func Children(pid int) []Process {
 }
 
 // FindMarked lists the processes open to this user that have the variable in their
-// environment, or that live in another mount namespace with a source of that prefix.
+// environment, that have a title in its place, or that live in another mount namespace with a source of that prefix.
 func FindMarked(variable, sourcePrefix string) ([]Marks, error) {
 	own, _ := os.Readlink("/proc/self/ns/mnt")
 	sourcesIn := map[string][]string{own: nil}
@@ -81,9 +81,14 @@ func FindMarked(variable, sourcePrefix string) ([]Marks, error) {
 			}
 			sourcesIn[namespace] = sources
 		}
-		environment, _ := readProc(pid, "environ")
-		if value := variableIn(environment, variable); value != "" || len(sources) > 0 {
-			found = append(found, Marks{PID: pid, Variable: value, MountSources: sources})
+		environment := environmentOf(pid)
+		marks := Marks{PID: pid, Variable: variableIn(environment, variable), MountSources: sources}
+		if len(environment) > 0 && bytes.IndexByte(environment, '=') < 0 {
+			arguments, _ := readProc(pid, "cmdline")
+			marks.Title = strings.TrimRight(string(arguments), "\x00 ")
+		}
+		if marks.Variable != "" || marks.Title != "" || len(sources) > 0 {
+			found = append(found, marks)
 		}
 		return nil
 	})
@@ -112,6 +117,11 @@ func eachProcess(look func(pid int) error) error {
 		}
 	}
 	return nil
+}
+
+func environmentOf(pid int) []byte {
+	environment, _ := readProc(pid, "environ")
+	return environment
 }
 
 // HasMount reports whether a process sees a mount of that source at a path.

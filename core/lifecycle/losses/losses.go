@@ -17,7 +17,10 @@ import (
 type Report struct {
 	Summary      string       // what is deleted, as the object of a sentence
 	Repositories []Repository // in the home, with work that is nowhere else
-	Unsearched   bool         // the home was too large to find all its repositories
+	PrivateKeys  []string     // below the home
+	OwnFiles     []string     // at the top of the home: files, and directories with a final slash
+	NewTokens    []string     // a layer's waiting changes that replace a token of the user's, such as ~/.npmrc
+	Unsearched   bool         // the home was too large to search all of it
 	Templates    []string     // made from the space, which stay
 	Bound        []string     // its directories, which stay
 }
@@ -25,11 +28,17 @@ type Report struct {
 // Of looks, and changes nothing.
 func Of(store space.Store, found space.Listed) Report {
 	bindings, _ := binding.Load(store)
-	r := Report{Summary: summary(store, found), Bound: bindings.Of(found.Name)}
+	r := Report{Summary: "all that it holds", Bound: bindings.Of(found.Name)}
 	if found.Kind == space.Layered {
+		r.addLayer(store, found.Space)
 		return r
 	}
-	r.Repositories, r.Unsearched = unsavedWork(store.Host, found.Home())
+	if found.Kind == space.Clean {
+		r.Summary = "its home, keys and snapshots"
+	}
+	held, complete := search(found.Home())
+	r.Repositories = withUnsavedWork(store.Host, found.Home(), held.repositories)
+	r.PrivateKeys, r.OwnFiles, r.Unsearched = held.privateKeys, held.ownFiles, !complete
 	templates, _ := template.List(store)
 	for _, t := range templates {
 		if t.MadeFrom(found.Space) {
@@ -44,10 +53,27 @@ func (r Report) Warnings() (sentences []string) {
 	for _, repository := range r.Repositories {
 		sentences = append(sentences, path.Join("~", repository.Path)+" has "+repository.Work+".")
 	}
+	if len(r.PrivateKeys) > 0 {
+		sentences = append(sentences, "It holds "+human.Count(len(r.PrivateKeys), "private key")+": "+listInHome(r.PrivateKeys)+".")
+	}
+	if len(r.OwnFiles) > 0 {
+		sentences = append(sentences, "It holds files of your own: "+listInHome(r.OwnFiles)+".")
+	}
+	for _, changed := range r.NewTokens {
+		sentences = append(sentences, changed+" "+review.ReplacedWarning+".")
+	}
 	if r.Unsearched {
-		sentences = append(sentences, "The home is too large to search for all its repositories.")
+		sentences = append(sentences, "The home is too large to search all of it.")
 	}
 	return sentences
+}
+
+func listInHome(names []string) string {
+	paths := make([]string, len(names))
+	for i, name := range names {
+		paths[i] = "~/" + name
+	}
+	return human.List(paths, 10)
 }
 
 // Remarks words what stays, a sentence each.
@@ -61,20 +87,23 @@ func (r Report) Remarks() (sentences []string) {
 	return sentences
 }
 
-func summary(store space.Store, found space.Listed) string {
-	if found.Kind == space.Clean {
-		return "its home, keys and snapshots"
-	}
-	r, _, err := review.Peek(store, found.Space)
+func (r *Report) addLayer(store space.Store, sp space.Space) {
+	waiting, _, err := review.Peek(store, sp)
 	if err != nil {
-		return "all that it holds"
+		return
 	}
 	var losses []string
-	if n := len(r.Changes); n > 0 {
+	if n := len(waiting.Changes); n > 0 {
+		waiting.Search(nil) // only the files' contents tell of a new token
 		losses = append(losses, human.Count(n, "waiting change"))
 	}
-	if n := review.Applies(found.Space); n > 0 {
+	if n := review.Applies(sp); n > 0 {
 		losses = append(losses, "the means to undo "+human.Count(n, "apply"))
 	}
-	return cmp.Or(strings.Join(losses, " and "), "its settings and caches")
+	r.Summary = cmp.Or(strings.Join(losses, " and "), "its settings and caches")
+	for _, change := range waiting.Changes {
+		if change.ReplacesSecret {
+			r.NewTokens = append(r.NewTokens, change.Path)
+		}
+	}
 }

@@ -3,14 +3,12 @@ package losses
 import (
 	"context"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"example.com/quarters/core/home/gitdir"
-	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
@@ -23,24 +21,12 @@ type Repository struct {
 	Work string // such as "2 unpushed commits and uncommitted changes"
 }
 
-func unsavedWork(h hostenv.Host, home string) (found []Repository, unsearched bool) {
-	const mostEntries = 2_000_000
-	table := pathtable.New()
-	err := disk.Walk(home, mostEntries, func(name string, entry fs.DirEntry, err error) error {
-		switch dir := pathtable.Parent(name); {
-		case err != nil:
-		case entry.Name() == ".git", entry.Name() == "HEAD" && disk.IsDir(home+"/"+dir+"/objects"):
-			found = append(found, Repository{Path: dir})
-		case entry.IsDir() && entry.Name() != "node_modules" && !table.Of(name).IsNoise():
-			return nil
-		}
-		return fs.SkipDir
+// withUnsavedWork asks git about each repository in a home, and keeps those whose work is nowhere else.
+func withUnsavedWork(h hostenv.Host, home string, paths []string) []Repository {
+	found := work.Map(paths, func(path string) Repository {
+		return Repository{path, git{gitdir.Git{Host: h, Top: filepath.Join(home, path)}, home}.unsavedWork()}
 	})
-	found = work.Map(found, func(r Repository) Repository {
-		r.Work = git{gitdir.Git{Host: h, Top: filepath.Join(home, r.Path)}, home}.unsavedWork()
-		return r
-	})
-	return slices.DeleteFunc(found, func(r Repository) bool { return r.Work == "" }), err != nil
+	return slices.DeleteFunc(found, func(r Repository) bool { return r.Work == "" })
 }
 
 // git asks about one repository.
@@ -61,7 +47,8 @@ func (g git) unsavedWork() string {
 	}
 	if err == nil && disk.Exists(g.Top+"/.git") {
 		var changes string
-		if changes, err = g.run(g.filters(), "status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=dirty"); changes != "" {
+		changes, err = g.run(g.filters(), "status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=dirty")
+		if changes != "" {
 			unsaved = append(unsaved, "uncommitted changes")
 		}
 	}

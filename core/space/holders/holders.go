@@ -13,6 +13,7 @@ import (
 
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/hostenv"
+	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/proc"
 )
 
@@ -20,7 +21,33 @@ import (
 type Holder struct {
 	proc.Process
 	Detached bool // its supervisor is gone
-	Agent    bool // the space's own ssh-agent or gpg-agent, which is stopped without asking
+	// Agent says that it is the space's own ssh-agent, gpg-agent or idle ssh connection, which is stopped without asking.
+	Agent bool
+	Below []proc.Process // all that it has started and that still runs, parents first
+}
+
+// Label names the holder, and the programs below it, such as the editor in a shell.
+func (h Holder) Label() string {
+	if len(h.Below) == 0 {
+		return h.Command
+	}
+	return h.Command + " (" + h.NamesBelow() + ")"
+}
+
+// NamesBelow lists the programs below the holder, each once.
+func (h Holder) NamesBelow() string {
+	var names []string
+	for _, process := range h.Below {
+		if !slices.Contains(names, process.Command) {
+			names = append(names, process.Command)
+		}
+	}
+	return human.List(names, 10)
+}
+
+// Equal reports whether nothing has changed in a holder's tree.
+func (h Holder) Equal(other Holder) bool {
+	return h.Process == other.Process && h.Detached == other.Detached && slices.Equal(h.Below, other.Below)
 }
 
 // Age is how long the holder has run.
@@ -31,14 +58,18 @@ type Census struct {
 	byRoot      map[string][]int
 	bySource    map[string][]int
 	runtimeDirs map[string][]string // by the space's key
+	connections map[int]string      // the control socket of each ssh connection that stays open, by pid
 }
 
 // Take looks at the process table.
 func Take(store space.Store) (Census, error) {
-	census := Census{byRoot: map[string][]int{}, bySource: map[string][]int{}, runtimeDirs: map[string][]string{}}
+	census := Census{byRoot: map[string][]int{}, bySource: map[string][]int{}, runtimeDirs: map[string][]string{}, connections: map[int]string{}}
 	marked, err := proc.FindMarked(hostenv.SpaceRootVar, space.MountSourcePrefix)
 	for _, marks := range marked {
 		census.byRoot[marks.Variable] = append(census.byRoot[marks.Variable], marks.PID)
+		if socket, ok := controlSocket(marks.Title); ok {
+			census.connections[marks.PID] = socket
+		}
 		for _, source := range marks.MountSources {
 			source, _, _ = strings.Cut(source, ".") // the id of a run may follow
 			census.bySource[source] = append(census.bySource[source], marks.PID)
@@ -78,10 +109,9 @@ func tops(members map[int]Holder) []Holder {
 		if member.Detached && descends(member.Process, members) {
 			continue
 		}
-		if !member.Detached {
-			if children := proc.Children(member.PID); len(children) > 0 {
-				member.Command = children[0].Command
-			}
+		member.Below = descendants(member.PID)
+		if !member.Detached && len(member.Below) > 0 {
+			member.Command, member.Below = member.Below[0].Command, member.Below[1:]
 		}
 		found = append(found, member)
 	}
@@ -89,6 +119,15 @@ func tops(members map[int]Holder) []Holder {
 		return cmp.Or(a.Started.Compare(b.Started), a.PID-b.PID)
 	})
 	return found
+}
+
+// descendants leaves out this process, which may have been started in the space.
+func descendants(pid int) []proc.Process {
+	all := proc.Children(pid)
+	for i := 0; i < len(all); i++ {
+		all = append(all, proc.Children(all[i].PID)...)
+	}
+	return slices.DeleteFunc(all, func(p proc.Process) bool { return p.PID == os.Getpid() })
 }
 
 // Mounted lists the processes that can see the space's mounts.
@@ -99,10 +138,11 @@ func (c Census) members(sp space.Space, supervisors []int) map[int]Holder {
 	members := map[int]Holder{}
 	add := func(pid int, detached bool) {
 		if process, ok := proc.Lookup(pid); ok && pid != os.Getpid() {
-			members[pid] = Holder{Process: process, Detached: detached, Agent: detached && IsHelper(process)}
+			_, isConnection := c.connections[pid]
+			members[pid] = Holder{Process: process, Detached: detached, Agent: detached && (IsHelper(process) || isConnection)}
 		}
 	}
-	for _, pid := range slices.Concat(c.byRoot[sp.Root], c.Mounted(sp)) {
+	for _, pid := range slices.Concat(c.byRoot[sp.Root], c.Mounted(sp), c.connectionsOf(sp)) {
 		add(pid, true)
 	}
 	for _, dir := range c.runtimeDirs[sp.Key()] {

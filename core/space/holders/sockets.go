@@ -15,12 +15,31 @@ import (
 
 	"example.com/quarters/assets"
 	"example.com/quarters/core/space"
+	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/proc"
 )
 
 // IsHelper reports whether a process is one that its tool starts again when it is needed.
 func IsHelper(process proc.Process) bool {
 	return process.Command == "ssh-agent" || slices.Contains(assets.GnuPGDaemons, process.Command)
+}
+
+// controlSocket reads the title of an ssh that ControlPersist keeps. That title has overwritten its environment.
+func controlSocket(title string) (path string, ok bool) {
+	path, isSSH := strings.CutPrefix(title, "ssh: ")
+	path, isMaster := strings.CutSuffix(path, " [mux]")
+	return path, isSSH && isMaster
+}
+
+// connectionsOf lists the ssh connections whose control sockets are in a space, or in its runtime directories.
+func (c Census) connectionsOf(sp space.Space) (pids []int) {
+	for pid, socket := range c.connections {
+		holdsSocket := func(dir string) bool { return disk.Within(socket, dir) }
+		if holdsSocket(sp.Root) || slices.ContainsFunc(c.runtimeDirs[sp.Key()], holdsSocket) {
+			pids = append(pids, pid)
+		}
+	}
+	return pids
 }
 
 // servers lists who listens on a space's sockets. Agents make themselves

@@ -64,6 +64,9 @@ func (m *Model) describe(s lifecycle.Status) (text widget.Text) {
 		} else if h.Detached {
 			line += " detached"
 		}
+		if below := h.NamesBelow(); below != "" {
+			line += " with " + human.Visible(below)
+		}
 		text.Item(theme.Dim.Paint(fmt.Sprintf("%8d  ", h.PID)), theme.Plain, line)
 	}
 	if len(s.Lent) > 0 {

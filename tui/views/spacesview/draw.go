@@ -89,7 +89,7 @@ func (m *Model) row(i, width int) string {
 func commands(running []holders.Holder) string {
 	var names []string
 	for _, h := range running {
-		names = append(names, h.Command)
+		names = append(names, h.Label())
 	}
 	return human.List(names, 5)
 }
