@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"syscall"
@@ -103,8 +104,12 @@ func (p *planner) pieces(rel string, actual fs.FileInfo, parent assets.Trait, cl
 		return []piece{{rel, asPointer, actual}}, nil
 	}
 	traits := p.Survey().Below(parent, rel)
-	if (traits.IsAbsent() || traits.Has(assets.Cache)) && !p.Survey().ShowsBelow(rel) && !traits.Has(assets.Shown) {
+	shown := p.Survey().ShowsBelow(rel) || traits.Has(assets.Shown)
+	if traits.IsAbsent() && !shown {
 		return nil, nil
+	}
+	if traits.Has(assets.Cache) && !shown {
+		return p.emptyCache(rel, parent), nil
 	}
 	if target, linkOut := p.Survey().LinksOut[rel]; linkOut {
 		actual, err = disk.Lookup(target)
@@ -132,6 +137,15 @@ func (p *planner) pieces(rel string, actual fs.FileInfo, parent assets.Trait, cl
 		return p.directory(piece{rel, asDir, actual}, traits, cloning, starts)
 	}
 	return []piece{self}, nil
+}
+
+// emptyCache gives the layer a directory where the home has one for caches. Programs expect it to be there.
+func (p *planner) emptyCache(rel string, parent assets.Trait) []piece {
+	actual, err := os.Stat(p.Survey().Real(rel))
+	if err != nil || !actual.IsDir() || parent.Has(assets.Cache) {
+		return nil
+	}
+	return []piece{{rel, asDir, actual}}
 }
 
 func (p *planner) directory(self piece, traits assets.Trait, cloning, starts bool) ([]piece, error) {
