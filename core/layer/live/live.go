@@ -17,7 +17,6 @@ import (
 	"example.com/quarters/core/layer/ledger"
 	"example.com/quarters/core/space/holders"
 	"example.com/quarters/platform/disk"
-	"example.com/quarters/platform/overlayfs"
 )
 
 // Version is what runs are to see at a path. A nil Version is its absence.
@@ -133,7 +132,7 @@ func (e *Editor) at(rel string, edit func(dir disk.Dir, name string) error) erro
 func (e *Editor) still(rel string, seen fs.FileInfo) bool {
 	stored, _ := disk.Lookup(e.Ledger.Path(rel))
 	switch {
-	case stored == nil || overlayfs.IsWhiteout(stored):
+	case stored == nil || !ledger.Ordinary(stored): // a whiteout, a pipe and a socket all read as a deletion
 		return seen == nil
 	case stored.IsDir():
 		return seen == nil || seen.IsDir() // an overlay copies directories up on the way to an entry

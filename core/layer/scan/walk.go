@@ -139,9 +139,11 @@ func (s *scanner) visit(at position, stored fs.FileInfo) error {
 	case mark == MovedLink:
 		s.Unlinked, s.Redundant, s.Private = append(s.Unlinked, at.rel), append(s.Redundant, at.rel), append(s.Private, at.rel)
 		return nil
-	case at.private() || mark == Deletion && at.cache != "" || mark == Written && !ledger.Ordinary(stored):
+	case at.private() || (mark == Deletion && at.cache != ""):
 		s.Private = append(s.Private, at.rel)
 		return nil
+	case mark == Written && !ledger.Ordinary(stored):
+		return s.pipeOrSocket(at)
 	case mark == Deletion:
 		_, err := s.deleted(at)
 		return err
@@ -163,6 +165,21 @@ func (s *scanner) visit(at position, stored fs.FileInfo) error {
 		return s.directory(at, entry)
 	}
 	return s.leaf(at, entry)
+}
+
+// pipeOrSocket takes in an entry that is never applied. If it has taken the place of the user's file, that file was deleted.
+func (s *scanner) pipeOrSocket(at position) error {
+	entry, err := s.entry(at, nil)
+	if err != nil {
+		return err
+	}
+	tookThePlace := entry.Real != nil && ledger.Ordinary(entry.Real) && !at.unseen && !at.traits.IsUncaught()
+	if !tookThePlace {
+		s.Private = append(s.Private, at.rel)
+		return nil
+	}
+	_, err = s.deleted(at)
+	return err
 }
 
 // leaf takes in a file or a link.
