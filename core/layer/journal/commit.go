@@ -82,6 +82,9 @@ func (j *Journal) tidy() error {
 		}
 		changedDirs[step.dir()] = true
 	}
+	if err := j.closeRooms(); err != nil {
+		return err
+	}
 	maps.DeleteFunc(changedDirs, func(dir string, _ bool) bool { return !disk.Writable(dir) })
 	if err := j.closeDirs(true); err != nil {
 		return err
@@ -156,7 +159,8 @@ func swapTypes(staged, path string) error {
 		}
 	}
 	err := disk.Exchange(staged, path)
-	if disk.LacksRenameFlag(err) {
+	// A read-only directory can be deleted, but not given another parent.
+	if disk.LacksRenameFlag(err) || errors.Is(err, fs.ErrPermission) {
 		if err = os.Remove(path); err == nil {
 			err = os.Rename(staged, path)
 		}

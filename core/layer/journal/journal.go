@@ -1,6 +1,6 @@
 // Package journal changes a set of real paths as one transaction.
 //
-// Every new version is first built beside its path and synced. A failure or a
+// Every new version is first built out of sight, and synced. A failure or a
 // kill up to then is rolled back. After the journal is marked committed, each
 // path changes by one rename, and whoever finds the journal finishes the job.
 package journal
@@ -29,8 +29,11 @@ type Journal struct {
 	Steps     []Step          `json:"steps"`             // parents first
 	// Opened are the read-only directories that were made writable, and their modes.
 	Opened []Step `json:"opened,omitempty"`
+	// Rooms are the directories for staging, as they are made. Most are then moved beside the journal.
+	Rooms []statefile.Name `json:"rooms,omitempty"`
 
-	path string
+	path   string
+	secret string // in the names of what is staged
 }
 
 // Plan is a transaction that has not begun.
@@ -43,7 +46,8 @@ type Plan struct {
 	Write func(i int, path string) error
 	// Links makes step i another name of the file at a real path, or of its new version if an earlier step
 	// has that path. Where the file system cannot link the two, Write is called after all.
-	Links map[int]string
+	Links  map[int]string
+	Riders Riders
 	// Prepared runs when all is staged, before the commit.
 	Prepared func() error
 	Progress work.Progress
@@ -94,6 +98,7 @@ func Resume(path string) (*Journal, error) {
 	if err := j.check(); err != nil {
 		return nil, statefile.Damaged(path, err)
 	}
+	j.findRooms()
 	if !j.Committed {
 		return nil, j.rollBack()
 	}
@@ -128,6 +133,11 @@ func (j *Journal) check() error {
 			return errors.New("it has a step that makes no sense")
 		}
 	}
+	for _, room := range j.Rooms {
+		if !room.IsAbs() || !strings.HasPrefix(filepath.Base(string(room)), stagingPrefix) {
+			return errors.New("it stages in a directory that is not its own")
+		}
+	}
 	for _, dir := range j.Opened {
 		if !dir.Sound() || !dir.To.IsDir() {
 			return errors.New("it has a directory with no mode")
@@ -150,7 +160,7 @@ func (j *Journal) rollBack() (err error) {
 			err = errors.Join(err, disk.RemoveTree(string(step.Staged)))
 		}
 	}
-	if err = errors.Join(err, j.closeDirs(false)); err != nil {
+	if err = errors.Join(err, j.closeRooms(), j.closeDirs(false)); err != nil {
 		return err
 	}
 	return j.Finish()

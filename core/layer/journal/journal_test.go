@@ -39,16 +39,26 @@ func committed(t testing.TB) (home string, j *Journal) {
 }
 
 func TestAStepWhoseStagedFileWasDeletedIsNotDone(t *testing.T) {
-	home, j := committed(t)
-	staged, _ := filepath.Glob(home + "/" + stagingPrefix + "*")
-	for _, path := range staged {
-		must(t, os.RemoveAll(path))
-	}
+	_, j := committed(t)
+	must(t, os.RemoveAll(j.roomsDir()))
 	j, err := Resume(j.path)
 	must(t, err)
 	for _, step := range j.Steps {
 		if step.Skipped != (step.To != nil) {
 			t.Errorf("%s: skipped is %v", step.Path, step.Skipped)
+		}
+	}
+}
+
+func TestACommitIsFinishedInASpaceThatWasRenamed(t *testing.T) {
+	home, j := committed(t)
+	renamed := t.TempDir() + "/renamed"
+	must(t, os.Rename(filepath.Dir(j.path), renamed))
+	_, err := Resume(renamed + "/journal.json")
+	must(t, err)
+	for _, name := range []string{"rc", "tree/a"} {
+		if got, err := os.ReadFile(home + "/" + name); string(got) != "new" {
+			t.Errorf("%s holds %q: %v", name, got, err)
 		}
 	}
 }
@@ -81,6 +91,9 @@ func FuzzResume(f *testing.F) {
 		text = strings.ReplaceAll(text, "~/", home+"/")
 		var parsed Journal
 		_ = statefile.Parse(path, []byte(text), formatVersion, &parsed)
+		for _, room := range parsed.Rooms {
+			parsed.Steps = append(parsed.Steps, Step{Path: room})
+		}
 		for _, step := range append(parsed.Steps, parsed.Opened...) {
 			if step.Path.IsAbs() && !disk.Within(string(step.Path), home) {
 				t.Skip("it names a path outside the test's home")

@@ -20,15 +20,14 @@ import (
 	"example.com/quarters/platform/work"
 )
 
-const stagingPrefix = ".quarters-staged-"
-
 // ErrReadOnly says that a step is in a directory that may not be changed.
 var ErrReadOnly = errors.New("is read-only")
 
-// layOut picks the staging paths. They are beside their targets, since a rename cannot cross mounts.
+// layOut picks the staging paths. They start beside their targets, since a rename cannot cross mounts.
 func (j *Journal) layOut(home string) error {
-	id := rand.Text()[:8]
-	newDirs, touchedDirs := map[string]string{}, map[string]bool{}
+	roomName := stagingPrefix + rand.Text()[:8]
+	j.secret = rand.Text()[:16]
+	newDirs, touchedDirs, rooms := map[string]string{}, map[string]bool{}, map[string]bool{}
 	for i := range j.Steps {
 		step := &j.Steps[i]
 		dir, name := filepath.Split(string(step.Path))
@@ -38,7 +37,9 @@ func (j *Journal) layOut(home string) error {
 		case nested:
 			step.Staged = statefile.Name(stagedDir + "/" + name)
 		case step.needsStaging():
-			step.Staged = statefile.Name(fmt.Sprintf("%s/%s%s-%d", dir, stagingPrefix, id, i))
+			room := filepath.Join(dir, roomName)
+			rooms[room] = true
+			step.Staged = statefile.Name(fmt.Sprintf("%s/%s%s-%d", room, stagingPrefix, j.secret, i))
 		}
 		if step.Staged != "" && step.To.IsDir() {
 			newDirs[string(step.Path)] = string(step.Staged)
@@ -47,6 +48,7 @@ func (j *Journal) layOut(home string) error {
 			touchedDirs[dir] = true
 		}
 	}
+	j.Rooms = statefile.Names(slices.Sorted(maps.Keys(rooms)))
 	for _, dir := range slices.Sorted(maps.Keys(touchedDirs)) {
 		info, err := os.Stat(dir)
 		switch {
@@ -71,8 +73,14 @@ func (j *Journal) stage(ctx context.Context, plan Plan) error {
 			return err
 		}
 	}
+	if err := j.openRooms(); err != nil {
+		return err
+	}
 	var leaves []int
 	var written []string
+	if len(j.Rooms) > 0 {
+		written = append(written, j.roomsDir())
+	}
 	for i, step := range j.Steps {
 		if step.Staged == "" {
 			continue
@@ -87,13 +95,19 @@ func (j *Journal) stage(ctx context.Context, plan Plan) error {
 			return err
 		}
 	}
-	err := j.stageLeaves(ctx, plan, leaves)
+	var count atomic.Int64
+	done := func() { plan.Progress.Report(count.Add(1), int64(len(leaves)+plan.Riders.Count)) }
+	if err := j.stageLeaves(ctx, plan, leaves, done); err != nil {
+		return err
+	}
+	riders, err := j.stageRiders(ctx, plan.Riders, done)
 	if err == nil && plan.Prepared != nil {
 		err = plan.Prepared()
 	}
 	if err != nil {
 		return err
 	}
+	written = append(written, riders...)
 	slices.Sort(written)
 	if err := disk.SyncAll(slices.Compact(written)); err != nil {
 		return err
@@ -105,10 +119,9 @@ func (j *Journal) stage(ctx context.Context, plan Plan) error {
 }
 
 // stageLeaves writes files in parallel, and then makes the hard links, in order.
-func (j *Journal) stageLeaves(ctx context.Context, plan Plan, leaves []int) error {
-	var done atomic.Int64
+func (j *Journal) stageLeaves(ctx context.Context, plan Plan, leaves []int, done func()) error {
 	stage := func(i int, linkTo string) error {
-		defer func() { plan.Progress.Report(done.Add(1), int64(len(leaves))) }()
+		defer done()
 		if err := ctx.Err(); err != nil || linkTo != "" && disk.Link(linkTo, string(j.Steps[i].Staged)) == nil {
 			return err
 		}

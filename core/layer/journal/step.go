@@ -62,10 +62,10 @@ type Step struct {
 // needsStaging is false for a deletion, and for a directory that only changes its mode.
 func (s Step) needsStaging() bool { return s.To != nil && (!s.To.IsDir() || !s.From.IsDir()) }
 
-// movesIntoPlace is true for what is staged beside its path.
+// movesIntoPlace is true for what is staged under a name of its own.
 func (s Step) movesIntoPlace() bool {
-	return s.Staged != "" && strings.HasPrefix(filepath.Base(string(s.Staged)), stagingPrefix) &&
-		filepath.Dir(string(s.Staged)) == s.dir()
+	name := filepath.Base(string(s.Staged))
+	return strings.HasPrefix(name, stagingPrefix) && name != filepath.Base(string(s.Path))
 }
 
 // ridesAlong is true for what is staged inside a new directory, and arrives with it.
