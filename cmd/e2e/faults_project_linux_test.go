@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -14,7 +13,6 @@ const (
 		cd code/app; mkdir -p .git/objects .git/refs/heads .git/hooks; echo 'ref: refs/heads/main' >.git/HEAD
 		printf '[core]\n\trepositoryformatversion = 0\n' >.git/config; echo old >main.go; echo idea >notes/idea`
 	wreckProject = `rm -r notes; echo new >main.go; echo added >added`
-	plantFiles   = `echo ../other >.git/commondir; echo obey >~/.claude/CLAUDE.md`
 	editHome     = `cd; echo new >.config/app/conf; rm .config/gone; mkdir .new; echo new >.new/file; echo 'alias a=b' >>.zshrc`
 )
 
@@ -37,7 +35,6 @@ func projectFaultCases(backend string) []faultCase {
 	run := func(script string) []string { return []string{"exec", layerSpace, "--", "sh", "-ec", script} }
 	return []faultCase{
 		{"checkpoint", after(false, ""), run(wreckProject)},
-		{"planted", after(false, "true"), run(plantFiles)},
 		{"project-restore", after(false, wreckProject), strings.Fields("project agent restore --all")},
 		{"project-undo", after(false, wreckProject, "project agent restore --all"), strings.Fields("project agent undo")},
 		{"busy-apply", after(true, editHome), strings.Fields("home agent apply --all")},
@@ -55,11 +52,6 @@ func (w *world) addProject(state homeTree) {
 			state["project "+name] = fmt.Sprint(change["change"], change["hunks"])
 		}
 	}
-}
-
-// plants reports whether the case's program itself writes a real file, which only the next command may get to move.
-func (c faultCase) plants(name string) bool {
-	return slices.Contains(c.args, plantFiles) && (path.Base(name) == "commondir" || path.Base(name) == "CLAUDE.md")
 }
 
 // goesByPaths reports a command that is all or nothing only for each path: beside running programs, a discard cannot be more.

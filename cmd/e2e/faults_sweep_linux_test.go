@@ -86,7 +86,7 @@ func (want outcomes) holdsDespite(t *testing.T, c faultCase, nth int, fault mish
 	if strings.Contains(got.stderr, "goroutine ") || strings.Contains(got.stderr, "SECRET") {
 		t.Fatal("it crashed, or showed a secret")
 	}
-	want.eachFileIsOldOrNew(w, c)
+	want.eachFileIsOldOrNew(w)
 
 	// Any command on a layer finishes for it. What is in the trash waits for the next that uses the trash.
 	if disk.Exists(w.home + "/.quarters/spaces/" + layerSpace) {
@@ -107,7 +107,7 @@ func (want outcomes) holdsDespite(t *testing.T, c faultCase, nth int, fault mish
 	sameTree(t, "after a second try", want.after, w.observe())
 }
 
-func (want outcomes) eachFileIsOldOrNew(w *world, c faultCase) {
+func (want outcomes) eachFileIsOldOrNew(w *world) {
 	now := homeTree{}
 	w.addTree(now, w.home)
 	for _, paths := range []homeTree{now, want.before, want.after} {
@@ -115,7 +115,7 @@ func (want outcomes) eachFileIsOldOrNew(w *world, c faultCase) {
 			// A directory gets its mode last, so that a read-only one can be filled.
 			staged, isDir := strings.Contains(name, "/.quarters-staged-"), strings.HasPrefix(now[name], "d")
 			inHome := strings.HasPrefix(name, "/home/") && !strings.HasPrefix(name, "/home/.quarters/")
-			if inHome && !staged && !isDir && !c.plants(name) && now[name] != want.before[name] && now[name] != want.after[name] {
+			if inHome && !staged && !isDir && now[name] != want.before[name] && now[name] != want.after[name] {
 				w.t.Fatalf("%s is [%s]", name, now[name])
 			}
 		}
