@@ -12,6 +12,7 @@ import (
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/home/sshconfig"
 	"example.com/quarters/core/launch/environ"
+	"example.com/quarters/core/text/getopt"
 	"example.com/quarters/platform/disk"
 )
 
@@ -30,14 +31,14 @@ type derived struct {
 func (a adapter) configDir() string { return a.runtime + "/" + assets.SSHConfigDir }
 
 // deriveConfig starts from the file that -F named, or else from those that ssh reads by itself.
-func (a adapter) deriveConfig(program string, line *commandLine) (*derived, error) {
+func (a adapter) deriveConfig(program string, line *getopt.Line) (*derived, error) {
 	d := &derived{adapter: a, keywords: map[string]bool{}, copies: map[string]string{}}
-	for _, o := range line.options {
-		if o.letter == 'o' {
-			d.keywords[sshconfig.Parse(o.value).Keyword] = true
+	for _, o := range line.Options {
+		if o.Letter == 'o' {
+			d.keywords[sshconfig.Parse(o.Value).Keyword] = true
 		}
 	}
-	chosen := line.last('F')
+	chosen := line.Last('F')
 	if filepath.Dir(chosen) == a.configDir() {
 		d.path, d.keywords["identityfile"] = chosen, true // handed on to reach a jump host
 		return d, nil

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/quarters/core/fault"
+	"example.com/quarters/core/text/getopt"
 	"example.com/quarters/platform/disk"
 )
 
@@ -16,14 +17,14 @@ func (a adapter) add(args []string) ([]string, error) {
 	if err := a.startAgent(); err != nil {
 		return nil, err
 	}
-	line := parse(args, "EHMSehmst")
-	line.rewrite('H', a.untilde)
-	if args = line.args; line.operands == len(args) && !line.has("DLQTXelsx") {
+	line := getopt.Parse(args, "EHMSehmst")
+	line.Rewrite('H', a.untilde)
+	if args = line.Args; line.Operands == len(args) && !line.Has("DLQTXelsx") {
 		keys := a.defaultKeys(disk.Exists)
 		switch {
 		case keys != nil:
 			args = append(args, keys...)
-		case line.has("K"):
+		case line.Has("K"):
 			// This loads the keys of a token, but Apple's goes on to the default files.
 			args = append(args, a.file("id_ed25519"))
 		default:
@@ -31,7 +32,7 @@ func (a adapter) add(args []string) ([]string, error) {
 				WithHint("make one with: ssh-keygen -t ed25519")
 		}
 	}
-	if line.has("h") && !line.has("H") {
+	if line.Has("h") && !line.Has("H") {
 		for _, known := range []string{"/etc/ssh/ssh_known_hosts", a.file("known_hosts")} {
 			args = append([]string{"-H", known, "-H", known + "2"}, args...)
 		}
@@ -42,29 +43,29 @@ func (a adapter) add(args []string) ([]string, error) {
 // keygen names the space's file wherever ssh-keygen would fall back on one in the passwd home.
 func (a adapter) keygen(args []string, ask Ask) ([]string, error) {
 	const valued, flags, needsNoFile = "CDEFIMNOPRVYZabfmnrstwz", "BHLUXceghilopquvxy", "ADKMQYkrs"
-	line := parse(args, valued)
-	if line.has("f" + needsNoFile) {
-		line.rewrite('f', a.untilde)
-		line.rewrite('s', a.untilde)
-		for i := line.operands; i < len(args); i++ {
-			line.args[i] = a.untilde(args[i])
+	line := getopt.Parse(args, valued)
+	if line.Has("f" + needsNoFile) {
+		line.Rewrite('f', a.untilde)
+		line.Rewrite('s', a.untilde)
+		for i := line.Operands; i < len(args); i++ {
+			line.Args[i] = a.untilde(args[i])
 		}
-		return line.args, nil
+		return line.Args, nil
 	}
-	if line.has("FHR") {
+	if line.Has("FHR") {
 		return append([]string{"-f", a.file("known_hosts")}, args...), nil
 	}
-	kind := strings.ReplaceAll(strings.ToLower(line.last('t')), "-", "_")
+	kind := strings.ReplaceAll(strings.ToLower(line.Last('t')), "-", "_")
 	if kind == "" {
 		kind = a.defaultKeyType()
 	}
 	usual := a.file("id_" + keyFileName(kind))
-	if slices.ContainsFunc(line.options, func(o option) bool { return strings.IndexByte(valued+flags, o.letter) < 0 }) {
+	if slices.ContainsFunc(line.Options, func(o getopt.Option) bool { return strings.IndexByte(valued+flags, o.Letter) < 0 }) {
 		// It only prints its usage, unless the option is newer than this list.
 		return append([]string{"-f", usual}, args...), nil
 	}
 	question := "Enter file in which the key is"
-	if !line.has("BLXceilpxy") {
+	if !line.Has("BLXceilpxy") {
 		question = "Enter file in which to save the key"
 		if err := makeDir(a.file("")); err != nil {
 			return nil, err

@@ -5,43 +5,44 @@ import (
 	"os/exec"
 
 	"example.com/quarters/core/home/sshconfig"
+	"example.com/quarters/core/text/getopt"
 	"example.com/quarters/platform/disk"
 )
 
 // ssh gives a connection the space's config and, where that names no key, its default keys.
 func (a adapter) ssh(program string, args []string) ([]string, error) {
 	const valued = "BDEFIJLOPQRSWbceilmopw"
-	line := parse(args, valued)
+	line := getopt.Parse(args, valued)
 	// Before OpenSSH 9.4, -P took no value, so what seems to be one may be the destination.
-	if (line.operands == len(args) || line.has("VQ")) && !line.has("P") {
+	if (line.Operands == len(args) || line.Has("VQ")) && !line.Has("P") {
 		return args, nil // it only prints its usage, version or algorithms
 	}
 	// Options may follow the destination too.
-	if line.operands == 0 || args[line.operands-1] != "--" {
-		line.readOptions(line.operands+1, valued)
+	if line.Operands == 0 || args[line.Operands-1] != "--" {
+		line.ReadOptions(line.Operands+1, valued)
 	}
 	config, err := a.deriveConfig(program, line)
 	if err != nil {
 		return nil, err
 	}
-	line.rewrite('F', func(string) string { return config.path })
-	line.rewrite('i', a.expandPath)
-	line.rewrite('S', a.expandPath)
-	line.rewrite('L', a.expandHomeToken)
-	line.rewrite('R', a.expandHomeToken)
-	line.rewrite('o', func(value string) string { return a.rewriteOption(sshconfig.Parse(value)) })
-	args = append([]string{"-F", config.path}, line.args...)
-	if !line.has("GO") {
+	line.Rewrite('F', func(string) string { return config.path })
+	line.Rewrite('i', a.expandPath)
+	line.Rewrite('S', a.expandPath)
+	line.Rewrite('L', a.expandHomeToken)
+	line.Rewrite('R', a.expandHomeToken)
+	line.Rewrite('o', func(value string) string { return a.rewriteOption(sshconfig.Parse(value)) })
+	args = append([]string{"-F", config.path}, line.Args...)
+	if !line.Has("GO") {
 		// A connection may need no agent, so one that cannot start must not prevent it.
 		_ = a.startAgent()
 	}
-	mayNameKey := line.has("i") || config.keywords["identityfile"] || config.keywords["identityfile2"]
+	mayNameKey := line.Has("i") || config.keywords["identityfile"] || config.keywords["identityfile2"]
 	var keys []string
 	if !mayNameKey || usesDefaultKeys(program, args) {
 		// ssh complains of a named key that is missing. A public half alone picks a key in the agent.
-		keys = a.defaultKeys(func(path string) bool { return line.has("G") || disk.Exists(path) || disk.Exists(path+".pub") })
+		keys = a.defaultKeys(func(path string) bool { return line.Has("G") || disk.Exists(path) || disk.Exists(path+".pub") })
 	}
-	if !line.has("G") {
+	if !line.Has("G") {
 		// With no key named at all, ssh would offer those of the passwd home.
 		keys = append(keys, "none")
 	}
