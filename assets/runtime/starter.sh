@@ -3,6 +3,10 @@
 # before or after the user's own. That file undoes the variable: exported for good, a false
 # ZDOTDIR would mislead installers, and ENV means something else to many Makefiles.
 _quarters_name=${0##*/} _quarters_rest=$PATH: _quarters_found=
+# In a plain space that the shell hook entered, tmux is the user's own.
+if [ "$_quarters_name" = tmux ] && [ -n "${QUARTERS_SPACE_TMUX-}" ]; then
+	exec "${0%/*}/quarters" hook --tmux -- "$@"
+fi
 # What comes earlier on PATH may be a wrapper, which would call this again.
 while [ -n "$_quarters_rest" ]; do
 	_quarters_next=${_quarters_rest%%:*}/$_quarters_name _quarters_rest=${_quarters_rest#*:}

@@ -56,9 +56,12 @@ func TestADayBetweenThreeClientsNeverUsesTheWrongAuthorOrKey(t *testing.T) {
 			p.do("cd ~/code/"+project, spaceOf[project])
 			ship(p, project)
 		}
-		// A cd and a commit on one line give the hook no turn, so git has to refuse.
+		// A commit on the line of its cd would be made by the shell before, so the line stops. With no cd, git refuses.
 		for _, project := range []string{"globex", "own", "initech"} {
+			other := "git -C " + w.home + "/code/acme "
 			p.do("cd ~/code/"+project+"; git ship; git push origin HEAD:refs/heads/wrong", spaceOf[project])
+			wantMentions(t, p.screen(), "the line stops here")
+			p.do(other+"ship; "+other+"push origin HEAD:refs/heads/wrong", spaceOf[project])
 			if refusals := strings.Count(p.screen(), "quarters: this repository"); refusals != 2 {
 				t.Errorf("git refused %d times in %s:\n%s", refusals, project, p.screen())
 			}

@@ -68,9 +68,7 @@ func TestTheHookFollowsTheDirectory(t *testing.T) {
 			quarters create acme; quarters create globex; quarters create agent --layer
 			quarters bind acme acme; quarters bind globex acme/src/inner; quarters bind agent notes`)
 		w.ok("bind", "globex", odd)
-		for _, name := range []string{"acme", "globex"} {
-			w.write(".quarters/spaces/"+name+"/home/"+fishIsQuick, "")
-		}
+		w.quickFish("acme", "globex")
 		p := &typist{terminal: w.terminal(200, 50, shell.name)}
 		p.await("host")
 		wantHere := func(dir, space string) {
@@ -100,6 +98,8 @@ func TestTheHookFollowsTheDirectory(t *testing.T) {
 		wantHere(w.dir, "host")
 		cd(w.dir+"/acme", "acme")
 		p.do("cd", "acme")
+		p.do("git -C "+w.home+"/own commit --allow-empty -m wrong", "acme")
+		wantMentions(t, p.screen(), "this repository is not bound to the space acme")
 		p.do("cd ~/own; git commit --allow-empty -m wrong", "host")
 		wantMentions(t, p.screen(), "not bound to the space acme")
 		wantHere(w.home+"/own", "host")
@@ -201,7 +201,7 @@ func TestASpaceCommitsThroughALinkButNotToTheHomesRepository(t *testing.T) {
 		p.do(`echo "at:$PWD:"`, "acme")
 		wantMentions(t, p.screen(), "/acme/current:")
 
-		p.do("cd "+w.home+"; git commit --allow-empty -m wrong", "host")
-		wantMentions(t, p.screen(), "not bound to the space acme")
+		p.do("git -C "+w.home+" commit --allow-empty -m wrong", "acme")
+		wantMentions(t, p.screen(), "this repository is not bound to the space acme")
 	})
 }

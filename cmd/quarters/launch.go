@@ -87,7 +87,12 @@ func (a *app) tellWaiting(name string, outcome launch.Outcome) {
 // launch runs a program in a space, and tells what cannot wait for a review.
 func (a *app) launch(req launch.Request) (launch.Outcome, error) {
 	req.Notice, req.Working, req.Started = a.notice, a.working, proc.HandOverFiles
+	takeBack := func() {}
+	if len(req.Command) == 0 {
+		takeBack = proc.LendTerminal() // a shell takes the foreground for itself
+	}
 	outcome, err := launch.Run(req)
+	takeBack()
 	if outcome.Unsettled != nil {
 		a.fail(outcome.Unsettled)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"example.com/quarters/core/home/identity"
 	"example.com/quarters/core/launch/shellhook"
+	"example.com/quarters/core/launch/tmuxadapter"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/binding"
 	"example.com/quarters/core/space/dotfiles"
@@ -48,7 +49,16 @@ func (s *session) furnishBindings(env hostenv.Env) error {
 	if err := s.bindings.WriteFor(s.boundLaunch()); err != nil || !s.Hooked {
 		return err
 	}
-	return shellhook.Furnish(s.Store, s.spec.RuntimeDir, env)
+	// Any other kind of launch keeps its own tmux, or the user's server would be a way out of it.
+	if s.Space.Kind == space.Clean && s.spec.Seal == "" {
+		if err := tmuxadapter.Install(s.Store.Host, s.spec.RuntimeDir, env); err != nil {
+			return err
+		}
+	}
+	if len(s.Command) > 0 {
+		return nil // it has no shell of the host's to go back to
+	}
+	return shellhook.Install(s.Store, s.spec.RuntimeDir, env)
 }
 
 // updateHome brings a clean space's dotfiles in step, and says where its identity is the host's.

@@ -8,16 +8,32 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// ReclaimTerminal takes the foreground back from a shell that was killed before it could return it.
+// LendTerminal is called before a shell is started, and takeBack once that has ended. A shell that is
+// killed, or ends by exec, leaves the terminal with its own process group, in which its children may live on.
+func LendTerminal() (takeBack func()) {
+	if foregroundGroup() != unix.Getpgrp() {
+		return func() {}
+	}
+	return ReclaimTerminal
+}
+
+// ReclaimTerminal takes the foreground back for a caller that had it before it ran a child.
 func ReclaimTerminal() {
-	if group := foregroundGroup(); group <= 0 || !errors.Is(unix.Kill(-group, 0), unix.ESRCH) {
+	holder, own := foregroundGroup(), unix.Getpgrp()
+	if holder <= 0 || holder == own {
+		return
+	}
+	// A parent with job control takes the terminal back by itself, and may have done so at a Ctrl-Z.
+	parents, _ := unix.Getpgid(unix.Getppid())
+	abandoned := errors.Is(unix.Kill(-holder, 0), unix.ESRCH)
+	if parents != own && !abandoned {
 		return
 	}
 	// A call from here would be stopped by SIGTTOU, and Go cannot ignore a signal for
 	// just a moment. Between fork and exec all signals are blocked, so a child does it.
 	withTerminal(func(fd int) {
 		child := exec.Command(Shell, "-c", ":")
-		child.SysProcAttr = &syscall.SysProcAttr{Foreground: true, Pgid: unix.Getpgrp(), Ctty: fd}
+		child.SysProcAttr = &syscall.SysProcAttr{Foreground: true, Pgid: own, Ctty: fd}
 		_ = child.Run() // the next use of the terminal reports a failure
 	})
 }

@@ -32,7 +32,8 @@ func (s *Supervisor) relayStop(child int, sig syscall.Signal) {
 	s.relaying.Lock()
 	defer s.relaying.Unlock()
 	inForeground := foregroundGroup() == unix.Getpgrp()
-	if stopWithChild(child, sig); inForeground {
+	stopWithChild(child, sig)
+	if inForeground {
 		s.resumed = time.Now()
 	}
 }
@@ -54,7 +55,8 @@ func sharesForeground(child int) bool {
 // stopWithChild stops this process as the child stopped, and wakes the child with it.
 func stopWithChild(child int, sig syscall.Signal) {
 	// A signal to the whole job stops both at once, and this is then heard only after fg.
-	if takePendingStop(); !stillStopped(child) {
+	takePendingStop()
+	if !stillStopped(child) {
 		return
 	}
 	stopBy(sig, child)

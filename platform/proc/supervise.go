@@ -116,7 +116,8 @@ func (s *Supervisor) Afterwards(exit Exit, work func()) Exit {
 	late := make(chan os.Signal, 1)
 	signal.Notify(late, unix.SIGINT)
 	work()
-	if signal.Stop(late); len(late) > 0 {
+	signal.Stop(late)
+	if len(late) > 0 {
 		return Exit{Signal: unix.SIGINT}
 	}
 	return exit

@@ -35,6 +35,12 @@ function _quarters_enter
     end
 end
 
+# Succeeds while a shell that _quarters_enter started is in its space's directories.
+function _quarters_stays --argument-names owner
+    test "$owner" = $QUARTERS_SPACE; and return
+    test "$QUARTERS_SPACE_VIEW" = home-view -a -z "$owner"; and _quarters_starts $PWD/ $HOME/
+end
+
 # Ends a shell that _quarters_enter started, once it is outside its space's directories.
 function _quarters_leave
     set -l owner (_quarters_owner $QUARTERS_SPACE_RUNTIME/bindings/list -P)
@@ -44,7 +50,7 @@ function _quarters_leave
         test "$spelled" = $owner; or builtin cd (builtin pwd -P | string collect)
         return
     end
-    test "$QUARTERS_SPACE_VIEW" = home-view -a -z "$owner"; and _quarters_starts $PWD/ $HOME/; and return
+    _quarters_stays "$owner"; and return
     # The kernel would end a stopped job with its shell.
     if LC_ALL=C jobs 2>/dev/null | string match -qr '\tstopped\t'
         echo "quarters: this shell stays in $QUARTERS_SPACE until its stopped jobs end, or go on with bg" >&2
@@ -66,20 +72,25 @@ if status is-interactive
         end
         test -d "$QUARTERS_HOOK_OLDPWD"; and set -g dirprev $QUARTERS_HOOK_OLDPWD
         set -e QUARTERS_HOOK_OLDPWD
-        # Here ~ is the space's home, so a ~/path that only the host's home has leads there.
-        if not functions -q _quarters_cd
-            functions -c cd _quarters_cd
-            function cd
-                if test (count $argv) = 1; and not test -e $argv[1]; and _quarters_starts $argv[1] $HOME/
-                    set -l on_host $QUARTERS_HOST_HOME/(string sub -s (string length -- "$HOME//") -- $argv[1])
-                    test -d "$on_host"; and set argv $on_host
-                end
-                _quarters_cd $argv
-            end
-        end
     else if not set -q QUARTERS_SPACE_VIEW
         function _quarters_follow --on-event fish_prompt
             _quarters_enter
+        end
+    end
+    if functions -q _quarters_follow; and not functions -q _quarters_cd
+        functions -c cd _quarters_cd
+        function cd --description 'Change directory'
+            # In a space's shell ~ is its home, so a ~/path that only the host's home has leads there.
+            if test "$QUARTERS_HOOK_FISH" = $fish_pid -a (count $argv) = 1; and not test -e $argv[1]; and _quarters_starts $argv[1] $HOME/
+                set -l on_host $QUARTERS_HOST_HOME/(string sub -s (string length -- "$HOME//") -- $argv[1])
+                test -d "$on_host"; and set argv $on_host
+            end
+            # The handler of an event cannot see what led to it.
+            _quarters_note_callers
+            _quarters_cd $argv
+            set -l result $status
+            set -e _quarters_callers
+            return $result
         end
     end
 end

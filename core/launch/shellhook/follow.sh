@@ -38,6 +38,7 @@ _quarters_look_up() {
 _quarters_enter() {
 	local last=$? dir note=$_quarters_store/trash/next-$$
 	[ -z "${ZSH_VERSION-}" ] || emulate -L zsh
+	_quarters_line=
 	while _quarters_locate "$_quarters_store/bindings/list" && [ "$_quarters_owner" != "${_quarters_arrived-}" ]; do
 		_quarters_arrived=$_quarters_owner
 		case $_quarters_owner in "" | "${QUARTERS_SPACE-}") break ;; esac
@@ -56,16 +57,22 @@ _quarters_enter() {
 	return "$last"
 }
 
+# Succeeds while a shell that _quarters_enter started is in its space's directories.
+_quarters_stays() {
+	_quarters_locate "$QUARTERS_SPACE_RUNTIME/bindings/list"
+	if [ "${QUARTERS_SPACE_VIEW-}" = home-view ] && [ -z "$_quarters_owner" ]; then
+		case $PWD/ in "$HOME"/*) return 0 ;; esac
+	fi
+	[ "$_quarters_owner" = "$QUARTERS_SPACE" ]
+}
+
 # Ends a shell that _quarters_enter started, once it is outside its space's directories.
 _quarters_leave() {
 	local last=$? stopped
 	[ -z "${ZSH_VERSION-}" ] || emulate -L zsh
-	_quarters_locate "$QUARTERS_SPACE_RUNTIME/bindings/list"
-	if [ "${QUARTERS_SPACE_VIEW-}" = home-view ] && [ -z "$_quarters_owner" ]; then
-		case $PWD/ in "$HOME"/*) return "$last" ;; esac
-	fi
-	if [ "$_quarters_owner" = "$QUARTERS_SPACE" ]; then
-		[ "$PWD" = "$_quarters_physical" ] || _quarters_resolve
+	_quarters_line=
+	if _quarters_stays; then
+		[ -z "$_quarters_owner" ] || [ "$PWD" = "$_quarters_physical" ] || _quarters_resolve
 		return "$last"
 	fi
 	if [ -n "${ZSH_VERSION-}" ]; then
@@ -100,10 +107,30 @@ _quarters_cd() {
 	builtin cd "$@"
 }
 
+# Succeeds if the directory is for another shell than this one, which the next prompt would start or go back to.
+_quarters_strayed() {
+	if [ "$_quarters_follow" = _quarters_leave ]; then
+		! _quarters_stays
+		return
+	fi
+	_quarters_locate "$_quarters_store/bindings/list"
+	case $_quarters_owner in "" | "${QUARTERS_SPACE-}" | "${_quarters_arrived-}") return 1 ;; esac
+}
+
+# Ends the line as Ctrl-C would. Nothing else ends more than one function.
+_quarters_stop() {
+	local whose="belongs to the space $_quarters_owner"
+	[ -n "$_quarters_owner" ] || whose="is not bound to the space $QUARTERS_SPACE"
+	echo "quarters: this directory $whose, so the line stops here. Run the rest at the next prompt." >&2
+	unset _quarters_checked _quarters_line
+	builtin kill -INT $$
+}
+
+# For a shell that has inherited PROMPT_COMMAND, and has no part to play.
 _quarters_stay() { return "$?"; }
 
 case $- in *i*)
-	_quarters_follow=_quarters_stay
+	_quarters_follow=_quarters_stay _quarters_watcher=_quarters_stay
 	if [ "${QUARTERS_HOOK-}" = "$PPID" ]; then
 		_quarters_follow=_quarters_leave
 		typeset -f cd >/dev/null || eval 'function cd { _quarters_cd "$@"; }'
@@ -115,12 +142,14 @@ case $- in *i*)
 	elif [ -z "${QUARTERS_SPACE_VIEW-}" ]; then
 		_quarters_follow=_quarters_enter
 	fi
-	# Before the theme, which is to show the new directory. In bash by way of a variable, since
-	# a space exports PROMPT_COMMAND, and a shell that inherits it has another part to play.
-	if [ -n "${ZSH_VERSION-}" ]; then
-		eval '(( ${precmd_functions[(I)$_quarters_follow]-0} )) || precmd_functions=($_quarters_follow ${precmd_functions[@]-})'
+	# The part for each shell is text until here, since the other could not read it.
+	if [ "$_quarters_follow" = _quarters_stay ]; then
+		:
+	elif [ -n "${ZSH_VERSION-}" ]; then
+		eval "$_quarters_for_zsh"
 	else
-		case ${PROMPT_COMMAND-} in *_quarters_follow*) ;; *) PROMPT_COMMAND=$'${_quarters_follow-}\n'${PROMPT_COMMAND-} ;; esac
+		eval "$_quarters_for_bash"
 	fi
 	;;
 esac
+unset _quarters_for_bash _quarters_for_zsh

@@ -3,13 +3,13 @@
 // Before each prompt the host's shell looks its directory up in the list of bindings. In a bound
 // one it runs the space's shell as a child. That one watches the same list and, once it is
 // outside, writes down where it is and ends. The host's shell then goes there, and looks again.
+// A line that goes on after such a cd is stopped, since the rest would run in the wrong shell.
 package shellhook
 
 import (
 	"cmp"
 	"embed"
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 	"strconv"
@@ -24,7 +24,7 @@ import (
 	"example.com/quarters/platform/disk"
 )
 
-//go:embed follow.sh follow.fish
+//go:embed follow.sh follow.fish line.bash line.zsh line.fish
 var scripts embed.FS
 
 // Shells are those that the hook serves.
@@ -54,18 +54,29 @@ func Script(h hostenv.Host, root, shell string) (string, error) {
 }
 
 func script(store space.Store, fish bool) (string, error) {
-	name, assignment := "follow.sh", "_quarters_%s=%s\n"
-	if fish {
-		name, assignment = "follow.fish", "set -g _quarters_%s %s\n"
+	program, err := store.Host.Program()
+	read := func(name string) string {
+		text, readErr := scripts.ReadFile(name)
+		err = cmp.Or(err, readErr)
+		return string(text)
 	}
-	self, selfErr := store.Host.Program()
-	text, err := scripts.ReadFile(name)
-	values := fmt.Sprintf(assignment, "program", human.ShellWord(self)) + fmt.Sprintf(assignment, "store", human.ShellWord(store.Root))
-	return values + string(text), errors.Join(selfErr, err)
+	set := func(name, value string) string {
+		if fish {
+			return "set -g _quarters_" + name + " " + human.ShellWord(value) + "\n"
+		}
+		return "_quarters_" + name + "=" + human.ShellWord(value) + "\n"
+	}
+	text := set("program", program) + set("store", store.Root)
+	if fish {
+		text += read("follow.fish") + read("line.fish")
+	} else {
+		text += set("for_bash", read("line.bash")) + set("for_zsh", read("line.zsh")) + read("follow.sh")
+	}
+	return text, err
 }
 
-// Furnish gives the hook to the shell of a launch that the hook began, whatever that space's start-up files hold.
-func Furnish(store space.Store, runtimeDir string, env hostenv.Env) error {
+// Install gives the hook to the shell of a launch that the hook began, whatever that space's start-up files hold.
+func Install(store space.Store, runtimeDir string, env hostenv.Env) error {
 	env[supervisorVar], env[previousVar] = strconv.Itoa(os.Getpid()), store.Host.Caller[previousVar]
 	env["PWD"] = store.Host.Caller["PWD"]
 	for follow, hook := range map[string]string{"follow.sh": assets.ShellHook, "follow.fish": assets.FishHook} {

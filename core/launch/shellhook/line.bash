@@ -1,0 +1,52 @@
+# Quarters, for bash: stops a line that goes on after it has come into a directory of another space.
+# bash tells of no cd, so the DEBUG trap looks before each command that was typed.
+
+# Runs first in that trap, and keeps $? for whatever else is there.
+_quarters_before() {
+	local last=$?
+	[ "${FUNCNAME[1]-}" != _quarters_watch ] || _quarters_trapped=1
+	[ "$PWD" != "${_quarters_checked-$PWD}" ] || return "$last"
+	# Functions, sourced files, subshells, completions and key bindings are left alone.
+	[[ ${#BASH_SOURCE[@]} -le 1 && $BASH_SUBSHELL = 0 && -z ${COMP_LINE+set}${READLINE_LINE+set} ]] || return "$last"
+	if [ "$BASH_COMMAND" = '${_quarters_follow-}' ]; then
+		unset _quarters_checked # the line has ended, and the prompt takes over
+	elif _quarters_strayed; then
+		_quarters_interrupt=$(trap -p INT)
+		trap - INT
+		_quarters_stop
+	else
+		_quarters_checked=$PWD
+	fi
+	return "$last"
+}
+
+# Runs last before each prompt, since tools such as bash-preexec replace the trap at any time.
+_quarters_watch() {
+	local last=$?
+	_quarters_trapped=
+	# Called from a theme's function, this would not see the trap that it must keep.
+	[[ -n $_quarters_trapped || ${#FUNCNAME[@]} -gt 1 ]] || _quarters_trap "$(trap -p DEBUG)"
+	eval "${_quarters_interrupt-}"
+	_quarters_interrupt= _quarters_checked=$PWD
+	_quarters_place
+	return "$last"
+}
+# Only such a function sees the trap.
+declare -ft _quarters_watch
+
+# Puts _quarters_before in front of the trap that its argument would set.
+_quarters_trap() {
+	eval "set -- $1"
+	trap '_quarters_before "$_" && : "$_"'$'\n'"${3:-: \"\$_\"}" DEBUG
+}
+
+# The first entry must stay first, as it marks the end of a line. Both go by way of a variable,
+# since a space exports PROMPT_COMMAND, and a shell that inherits it has another part to play.
+_quarters_place() {
+	local first=$'${_quarters_follow-}\n' others=${PROMPT_COMMAND-}
+	case $others in "$first"*) ;; *) PROMPT_COMMAND=$first${others//"$first"/} ;; esac
+	case $others in *_quarters_watcher*) ;; *) PROMPT_COMMAND+=$'\n${_quarters_watcher-}' ;; esac
+}
+
+_quarters_watcher=_quarters_watch
+_quarters_place
