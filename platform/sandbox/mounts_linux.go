@@ -118,11 +118,8 @@ func (m *mounter) prepare(each *mount, joined uintptr) {
 
 func (m *mounter) attach(each *mount) {
 	if each.madeUp != "" {
-		// What has gone meanwhile needs no cover. Made-up mounts are read-only, so three calls follow.
-		there := m.Add("find "+each.at, unix.SYS_FACCESSAT, here, m.Text(each.at), unix.F_OK)
-		there.Optional, there.Dependents = true, 3
-		each.held = m.Spare()
-		m.cloneInto(each.held, each.madeUp, unix.AT_RECURSIVE)
+		m.attachMadeUp(each)
+		return
 	}
 	if each.readOnly {
 		m.seal(each.held, "")
@@ -131,6 +128,20 @@ func (m *mounter) attach(each *mount) {
 		each.held = m.attachSpare(each.held)
 	}
 	m.move(each.held, each.at)
+}
+
+// attachMadeUp covers a path, read-only. What has gone since the plan was made needs no cover.
+func (m *mounter) attachMadeUp(each *mount) {
+	m.If(m.exists(each.at), func() {
+		m.cloneInto(m.Spare(), each.madeUp, unix.AT_RECURSIVE)
+		m.seal(m.Spare(), "")
+		m.move(m.Spare(), each.at).Harmless = unix.ENOENT
+	}, nil)
+}
+
+// exists is a test for Script.If.
+func (m *mounter) exists(path string) func() {
+	return func() { m.Add("find "+path, unix.SYS_FACCESSAT, here, m.Text(path), unix.F_OK) }
 }
 
 // mirror shows each guarded tree, as the program is to see it, at its second paths too.
@@ -150,12 +161,12 @@ func (m *mounter) mirror(table disk.Mounts) {
 		if disk.IsDir(second.Path) {
 			empty = m.emptyDir
 		}
-		copied := m.cloneInto(m.Spare(), second.Of, unix.AT_RECURSIVE)
-		copied.Optional, copied.Dependents = true, 1
-		moved := m.move(m.Spare(), second.Path)
-		moved.Optional, moved.Alternatives = true, 4
-		// The program has nothing there, or nothing of that type.
-		m.attach(&mount{at: second.Path, madeUp: empty, readOnly: true})
+		showTree := func() {
+			m.cloneInto(m.Spare(), second.Of, unix.AT_RECURSIVE)
+			m.move(m.Spare(), second.Path)
+		}
+		// That fails if the program has nothing at the first path, or nothing of that type.
+		m.If(showTree, nil, func() { m.attachMadeUp(&mount{at: second.Path, madeUp: empty}) })
 	}
 }
 

@@ -20,7 +20,7 @@ func (m *mounter) mountOverlay() uintptr {
 		lower = lower[:1]
 	}
 	parts := m.mountParts(middle, dirs)
-	m.overlayAt("mount the overlay", merged, dirs, lower, v.Overlay.Upper, v.Overlay.Work)
+	m.overlayAt("mount the overlay", merged, m.openLayers(dirs, lower, v.Overlay.Upper, v.Overlay.Work))
 	// With no room for its work directory, an overlay mounts read-only.
 	m.Add("write to the overlay", unix.SYS_FACCESSAT, here, m.Text(merged), unix.W_OK)
 	m.Topic = string(Mounts)
@@ -31,8 +31,8 @@ func (m *mounter) mountOverlay() uintptr {
 // descriptors stand in for an overlay's directories, in whose paths a comma or a colon would be syntax.
 type descriptors [4]uintptr
 
-// overlayAt adds the calls for one overlay, and returns the last, which mounts it.
-func (m *mounter) overlayAt(step, at string, dirs descriptors, lower []string, upper, work string) *forkexec.Call {
+// openLayers opens the directories of one overlay, and returns the mount options that name them.
+func (m *mounter) openLayers(dirs descriptors, lower []string, upper, work string) (options string) {
 	var names []string
 	for i, path := range append([]string{upper, work}, lower...) {
 		m.Add("open "+path, unix.SYS_OPENAT, here, m.Text(path), unix.O_PATH|unix.O_DIRECTORY|unix.O_CLOEXEC).Into(dirs[i])
@@ -40,8 +40,11 @@ func (m *mounter) overlayAt(step, at string, dirs descriptors, lower []string, u
 	}
 	// An unprivileged mount gets no index, but asking for one makes the kernel
 	// refuse an upper directory that is in use, which it otherwise only logs.
-	options := fmt.Sprintf("userxattr,index=on,upperdir=%s,workdir=%s,lowerdir=%s", names[0], names[1], strings.Join(names[2:], ":"))
-	return m.Add(step, unix.SYS_MOUNT, m.Text(m.Source), m.Text(at), m.Text("overlay"), 0, m.Text(options))
+	return fmt.Sprintf("userxattr,index=on,upperdir=%s,workdir=%s,lowerdir=%s", names[0], names[1], strings.Join(names[2:], ":"))
+}
+
+func (m *mounter) overlayAt(step, at, options string) {
+	m.Add(step, unix.SYS_MOUNT, m.Text(m.Source), m.Text(at), m.Text("overlay"), 0, m.Text(options))
 }
 
 // join enters the user namespace of a process that has the overlay, and returns a

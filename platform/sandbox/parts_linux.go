@@ -15,22 +15,26 @@ func (m *mounter) mountParts(middle string, dirs descriptors) (merged []string) 
 	v := m.View
 	for i, part := range v.Overlay.Parts {
 		actual, at := v.At+"/"+part.Path, m.newName()
-		if merged = append(merged, at); !part.Caught {
-			merged[i] = actual
+		if !part.Caught {
+			merged = append(merged, actual)
 			continue
 		}
+		merged = append(merged, at)
 		work := v.Overlay.Work + "/" + strconv.Itoa(i)
 		m.Add("make a directory", unix.SYS_MKDIRAT, here, m.Text(at), 0o700)
 		m.Add("make "+work, unix.SYS_MKDIRAT, here, m.Text(work), 0o700).Optional = true // it stays from mount to mount
-		mounted := m.overlayAt(part.Step(), at, dirs, []string{middle + "/" + part.Path, actual}, v.Overlay.Upper+"/"+part.Path, work)
+		options := m.openLayers(dirs, []string{middle + "/" + part.Path, actual}, v.Overlay.Upper+"/"+part.Path, work)
+		mountOverlay := func() { m.overlayAt(part.Step(), at, options) }
 		if part.Guarded {
+			mountOverlay()
 			continue
 		}
-		// Some file systems, such as FAT, cannot lie below an overlay.
-		mounted.Optional, mounted.Alternatives = true, 3
-		m.cloneInto(m.Spare(), actual, unix.AT_RECURSIVE)
-		m.seal(m.Spare(), "")
-		m.move(m.Spare(), at)
+		// Some file systems, such as FAT, cannot lie below an overlay. They are shown read-only.
+		m.If(mountOverlay, nil, func() {
+			m.cloneInto(m.Spare(), actual, unix.AT_RECURSIVE)
+			m.seal(m.Spare(), "")
+			m.move(m.Spare(), at)
+		})
 	}
 	return merged
 }

@@ -27,12 +27,13 @@ func (s *Script) Start(program proc.Program) (pid int, err error) {
 	s.Add("restore the limit on open files", unix.SYS_PRLIMIT64, 0, unix.RLIMIT_NOFILE, Pin(s, &limit))
 	args, env := s.texts(program.Args), s.texts(program.Env)
 	for _, path := range program.Candidates() {
-		look := s.Add(path, unix.SYS_FACCESSAT, Here, s.Text(path), unix.F_OK)
-		look.Optional, look.Dependents = true, 2
-		s.Add(path, unix.SYS_EXECVE, s.Text(path), args, env).exec = true
-		asScript := append([]string{proc.Shell, path}, program.Args[1:]...)
-		retry := s.Add(path, unix.SYS_EXECVE, s.Text(proc.Shell), s.texts(asScript), env)
-		retry.exec, retry.onlyAfter = true, unix.ENOEXEC
+		exists := func() { s.Add(path, unix.SYS_FACCESSAT, Here, s.Text(path), unix.F_OK) }
+		s.If(exists, func() {
+			s.Add(path, unix.SYS_EXECVE, s.Text(path), args, env).exec = true
+			asScript := append([]string{proc.Shell, path}, program.Args[1:]...)
+			retry := s.Add(path, unix.SYS_EXECVE, s.Text(proc.Shell), s.texts(asScript), env)
+			retry.exec, retry.onlyAfter = true, unix.ENOEXEC
+		}, nil)
 	}
 	notFound := s.Add("find "+program.Name, unix.SYS_FACCESSAT, Here, s.Text(""), unix.F_OK) // fails, so that the parent hears
 	pid, failed, err := s.run()

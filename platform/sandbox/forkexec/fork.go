@@ -118,8 +118,9 @@ func fork(flags uintptr, calls []Call, reportTo uintptr) (uintptr, syscall.Errno
 		return pid, errno
 	}
 	afterForkInChild()
-	for i := 0; i < len(calls); i++ {
-		c := &calls[i]
+	for next := 0; next < len(calls); {
+		current, c := next, &calls[next]
+		next++
 		if c.onlyAfter != 0 && c.onlyAfter != errno {
 			continue
 		}
@@ -133,18 +134,21 @@ func fork(flags uintptr, calls []Call, reportTo uintptr) (uintptr, syscall.Errno
 				_, _, errno = syscall.RawSyscall6(unix.SYS_CLOSE, result, 0, 0, 0, 0, 0)
 			}
 		}
-		if errno == 0 {
-			i += c.Alternatives
+		// Every jump leads forward.
+		if errno == 0 || errno == c.Harmless || c.Optional {
+			next = max(next, c.afterSuccess)
 			continue
 		}
-		if c.Optional {
-			i += c.Dependents
+		if c.afterFailure != 0 {
+			next = c.afterFailure
 			continue
 		}
+		// As in execvp(3), the failure to run a program says more than that to find a later one.
 		if failure.errno == 0 || c.exec {
-			failure = report{uintptr(i), errno}
+			failure = report{uintptr(current), errno}
 		}
-		if !c.exec || errno != unix.EACCES && errno != unix.ENOEXEC {
+		triesNextPath := c.exec && (errno == unix.EACCES || errno == unix.ENOEXEC)
+		if !triesNextPath {
 			break
 		}
 	}

@@ -49,18 +49,37 @@ func TestAFailedCallEndsTheScriptAndIsNamed(t *testing.T) {
 	wantEntries(t, dir, "before")
 }
 
-func TestDependentsAndAlternatives(t *testing.T) {
+func TestBranches(t *testing.T) {
 	s, dir := newScript(t), t.TempDir()
-	failing := s.mkdir(dir + "/missing/below")
-	failing.Optional, failing.Dependents, failing.Alternatives = true, 1, 2
-	s.mkdir(dir + "/dependent")
-	s.mkdir(dir + "/alternative").Alternatives = 1
-	s.mkdir(dir + "/needless")
+	makes := func(names ...string) func() {
+		return func() {
+			for _, name := range names {
+				s.mkdir(dir + "/" + name)
+			}
+		}
+	}
+	const fails = "missing/below"
+	s.If(makes("a-test"), makes("a-then"), makes("never1", "never2"))
+	s.If(makes("b-test", fails, "never3"), makes("never4"), makes("b-otherwise"))
+	s.If(makes(fails), makes("never5"), nil)
+	s.If(makes("c-test"), nil, makes("never6"))
+	s.If(func() { s.If(makes(fails), nil, makes("d-inner")) }, func() { s.If(makes(fails), makes("never7"), nil) }, makes("never8"))
+	s.If(func() { s.If(makes("e-inner"), makes(fails), nil) }, makes("never9"), makes("e-otherwise"))
 	s.mkdir(dir + "/last")
 	if err := s.Try(); err != nil {
 		t.Fatal(err)
 	}
-	wantEntries(t, dir, "alternative", "last")
+	wantEntries(t, dir, "a-test", "a-then", "b-otherwise", "b-test", "c-test", "d-inner", "e-inner", "e-otherwise", "last")
+}
+
+func TestOnlyAHarmlessFailureIsPassedOver(t *testing.T) {
+	s, dir := newScript(t), t.TempDir()
+	s.mkdir(dir).Harmless = unix.EEXIST
+	s.If(func() { s.mkdir(dir + "/test") }, func() { s.mkdir(dir + "/missing/below").Harmless = unix.EEXIST }, func() { s.mkdir(dir + "/never") })
+	if err := s.Try(); !errors.Is(err, unix.ENOENT) {
+		t.Errorf("got %v", err)
+	}
+	wantEntries(t, dir, "test")
 }
 
 func TestAShortWriteFails(t *testing.T) {

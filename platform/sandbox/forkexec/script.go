@@ -28,11 +28,13 @@ type Script struct {
 type Call struct {
 	Topic, Step string
 
-	// Optional lets the script go on after a failure, without the next Dependents calls.
-	Optional   bool
-	Dependents int
-	// Alternatives is how many of the next calls are needless if this one succeeds.
-	Alternatives int
+	// Optional lets the script go on after any failure.
+	Optional bool
+	// Harmless is the one failure after which it goes on, if it is not zero.
+	Harmless syscall.Errno
+
+	// Where the script goes on after a success and after a failure, if not zero. Only If sets them.
+	afterSuccess, afterFailure int
 
 	trap uintptr
 	args [6]uintptr
@@ -52,6 +54,29 @@ func (s *Script) Add(step string, trap uintptr, args ...uintptr) *Call {
 	copy(c.args[:], args)
 	s.calls = append(s.calls, c)
 	return &s.calls[len(s.calls)-1]
+}
+
+// If makes a branch out of the calls that three functions add. The first of the test's calls to fail leads
+// to the calls of otherwise. If none fails, those of then are made. Either of these two may be nil.
+func (s *Script) If(test, then, otherwise func()) {
+	start := len(s.calls)
+	test()
+	endOfTest := len(s.calls)
+	if then != nil {
+		then()
+	}
+	if otherwise != nil {
+		s.Add("end a branch", unix.SYS_GETPID) // cannot fail, so there is one place from which to jump
+	}
+	endOfThen := len(s.calls)
+	for i := start; i < endOfTest; i++ {
+		// A call of an inner test keeps its own branch.
+		s.calls[i].afterFailure = cmp.Or(s.calls[i].afterFailure, endOfThen)
+	}
+	if otherwise != nil {
+		otherwise()
+		s.calls[endOfThen-1].afterSuccess = len(s.calls)
+	}
 }
 
 // Into gives the descriptor that a call returns a number from Reserve or Spare.
