@@ -28,7 +28,7 @@ func TestTheFormSetsUpAnAuthorAndTheChosenDotfiles(t *testing.T) {
 	d.expect("is not an email address")
 	d.typeIn("@acme.example")
 	d.resize(smallestWidth, smallestHeight)
-	d.press("tab", "tab", "left", "tab", "space")
+	d.press("tab", "tab", "tab", "left", "tab", "space")
 	d.expect("> ~/.zshrc")
 	d.resize(100, 30)
 	d.press("enter")

@@ -51,12 +51,15 @@ func livedIn(tb testing.TB) *driver {
 	return d
 }
 
-// realFiles describes every file of a directory, but for the store.
-func (d *driver) realFiles(dir string) string {
+// realFiles describes every file of a directory, but for the store and the named ones.
+func (d *driver) realFiles(dir string, except ...string) string {
 	var all strings.Builder
 	must(d.tb, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || path == d.store.Root {
 			return fs.SkipDir
+		}
+		if slices.Contains(except, entry.Name()) {
+			return nil
 		}
 		info, err := entry.Info()
 		data, _ := os.ReadFile(path)
@@ -126,7 +129,7 @@ func TestRandomKeysAtRandomSizes(t *testing.T) {
 			d.open()
 			for range 1000 {
 				before, home, waiting, spaces := d.screen(), d.realFiles(d.home), d.waiting(), len(d.model.desk.Spaces)
-				project := d.realFiles(".")
+				project, besidesGit := d.realFiles("."), d.realFiles(d.home, ".gitconfig")
 				asked := func(title string) bool { return strings.Contains(before, "╭ "+title) }
 				event, key := d.randomEvent(rng)
 				d.send(event)
@@ -134,7 +137,8 @@ func TestRandomKeysAtRandomSizes(t *testing.T) {
 				applied := slices.Contains([]string{"a", "A", "m", "u"}, key) || key == "y" && asked("Undo ")
 				restored := key == "r" || key == "u" || key == "y" && (asked("Restore ") || asked("Undo "))
 				exported := key == "enter" && asked("Export ")
-				bound := key == "enter" && (asked("Bind ") && strings.Contains(before, "● refuses there") || asked("Unbind "))
+				changesBindings := key == "enter" && slices.ContainsFunc([]string{"Bind ", "Unbind ", "New space", "Remove "}, asked)
+				bound := changesBindings && d.realFiles(d.home, ".gitconfig") == besidesGit
 				switch changed := d.realFiles(d.home) != home; {
 				case d.realFiles(".") != project && !restored && !exported:
 					t.Fatalf("%v changed the project, on:\n%s", event, before)

@@ -13,7 +13,7 @@ func (w *world) withOwnTmux(shell string) {
 	path, err := exec.LookPath(shell)
 	must(w.t, err)
 	w.env = append(w.env, "TMUX_TMPDIR="+w.dir, "SHELL="+path)
-	w.write(".tmux.conf", "set -g status off\n")
+	w.sh("echo set -g status off >~/.tmux.conf")
 	// The system's profile, which a pane's bash reads, replaces PATH.
 	w.write(".bash_profile", "PATH='"+worldPath()+"'; . ~/.bashrc\n")
 	w.t.Cleanup(func() { w.finish(w.command("tmux", "-S", w.tmuxSocket(), "kill-server")) })

@@ -1,6 +1,9 @@
 package e2e
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestManagerMakesAKeyAndDoesNotCountItsAgent(t *testing.T) {
 	t.Parallel()
@@ -49,4 +52,25 @@ func TestManagerShowsASnapshotsDiffAndRestoresAPath(t *testing.T) {
 	wantText(t, w.in("work", "cat ~/note ~/other"), "first\nkept")
 	term.step("Ry", "A clean home")
 	wantText(t, w.in("work", "ls ~"), "note")
+}
+
+func TestManagerOffersTheDirectoriesThatGitNames(t *testing.T) {
+	t.Parallel()
+	need(t, "git")
+	w := newWorld(t)
+	w.sh(`cd; git config --global user.name Ada; git config --global user.email ada@home.example
+		for client in acme globex gone; do
+			git config --global "includeIf.gitdir:~/code/$client/.path" .$client; git config -f .$client user.email ada@$client.example
+		done
+		git init -q code/acme/app; git init -q code/globex/app`)
+	term := w.manager(100, 30)
+	term.expect("> ~/code/acme")
+	if strings.Contains(term.screen(), "gone") {
+		t.Error("a directory that is not there is offered")
+	}
+	term.step("j\r", "New space")
+	term.step("\r", "Taken from the host")
+	wantMentions(t, term.screen(), "Ada <ada@globex.example>", "Bound ~/code/globex to globex", "~/.quarters/bindings/guard.gitconfig")
+	term.stepAway(keyEnter, "Taken from the host")
+	term.step("d", "commits as Ada <ada@globex.example>")
 }

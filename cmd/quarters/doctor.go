@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/quarters/core/client"
 	"example.com/quarters/core/doctor"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/lifecycle"
@@ -15,11 +16,12 @@ import (
 
 // diagnosis is all that doctor found.
 type diagnosis struct {
-	platform []doctor.Capability
-	tools    []doctor.Tool
-	probes   map[string]doctor.ProbeResult // by tool; nil without --probe
-	space    string
-	findings []doctor.Finding
+	platform     []doctor.Capability
+	tools        []doctor.Tool
+	probes       map[string]doctor.ProbeResult // by tool; nil without --probe
+	space        string
+	findings     []doctor.Finding
+	repositories []client.Repository
 }
 
 func newDoctorCmd(a *app) *cobra.Command {
@@ -27,7 +29,8 @@ func newDoctorCmd(a *app) *cobra.Command {
 	c := &cobra.Command{
 		Use: "doctor [NAME]", Short: "Check this machine, its tools and a space", Args: takes(0, 1),
 		Long: `Say what this machine can do, and how each tool finds its state in a space.
-With a name, also check that space. No tool is run, unless you pass --probe.
+With a name, also check that space, and say as whom and with which key each
+repository in its directories would commit and push. Nothing is connected to.
 
 --probe runs each installed tool in a scratch space, offline, and asks where its
 state is. It exits 1 if a tool leaks to the host or is broken.`,
@@ -46,7 +49,8 @@ func runDoctor(a *app, store space.Store, names []string, probe bool) error {
 		if err != nil {
 			return err
 		}
-		d.space, d.findings = name, doctor.Check(store, listed)
+		repositories, troubles := doctor.Repositories(store, listed)
+		d.space, d.repositories, d.findings = name, repositories, append(doctor.Check(store, listed), troubles...)
 	}
 	d.findings = append(d.findings, doctor.Leftovers(store)...)
 	d.platform, d.tools = doctor.Platform(store), doctor.Tools(a.host)

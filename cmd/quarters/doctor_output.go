@@ -7,16 +7,19 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/client"
 	"example.com/quarters/core/doctor"
+	"example.com/quarters/core/home/identity"
 	"example.com/quarters/core/text/human"
 )
 
 type diagnosisJSON struct {
-	Platform  []capabilityJSON `json:"platform"`
-	Tools     []toolJSON       `json:"tools"`
-	Space     string           `json:"space,omitempty"`
-	Findings  []findingJSON    `json:"findings"`
-	Authority string           `json:"authority"`
+	Platform     []capabilityJSON `json:"platform"`
+	Tools        []toolJSON       `json:"tools"`
+	Space        string           `json:"space,omitempty"`
+	Repositories []repositoryJSON `json:"repositories,omitempty"`
+	Findings     []findingJSON    `json:"findings"`
+	Authority    string           `json:"authority"`
 }
 
 type capabilityJSON struct {
@@ -36,6 +39,18 @@ type toolJSON struct {
 	Evidence   string         `json:"evidence,omitempty"`
 }
 
+type repositoryJSON struct {
+	Path       string          `json:"path"`
+	Author     identity.Author `json:"author"`
+	SigningKey string          `json:"signing_key,omitempty"`
+	Pushes     []client.Push   `json:"pushes"`
+	OK         bool            `json:"ok"`
+}
+
+func repositoryToJSON(r client.Repository) repositoryJSON {
+	return repositoryJSON{spelledPath(r.Path), r.Author, r.SigningKey, orEmpty(r.Pushes), len(r.Troubles) == 0}
+}
+
 type findingJSON struct {
 	Check    string          `json:"check"`
 	Severity doctor.Severity `json:"severity"`
@@ -51,7 +66,7 @@ func (d *diagnosis) toJSON() diagnosisJSON {
 			return toolJSON{t.Name, t.Installed, t.Tier, t.Mechanism, t.Limitation, probed.Verdict, probed.Evidence}
 		}),
 		Space: d.space, Findings: each(d.findings, func(f doctor.Finding) findingJSON { return findingJSON(f) }),
-		Authority: doctor.Authority,
+		Repositories: each(d.repositories, repositoryToJSON), Authority: doctor.Authority,
 	}
 }
 
@@ -61,6 +76,7 @@ func (d *diagnosis) print(out *printer) {
 		d.printTier(out, tier)
 	}
 	out.line("\n%s", out.paint(faint, ansi.Wordwrap(doctor.Authority, 80, "")))
+	d.printRepositories(out)
 	d.printFindings(out)
 	switch failed := d.failures(); {
 	case failed != nil:
@@ -110,6 +126,18 @@ func (d *diagnosis) printTier(out *printer, tier assets.Tier) {
 	out.columns("  ", rows)
 	if absent != nil {
 		out.line("  %s", out.paint(faint, "Not installed: "+strings.Join(absent, ", ")))
+	}
+}
+
+func (d *diagnosis) printRepositories(out *printer) {
+	if len(d.repositories) > 0 {
+		out.line("\n%s", out.paint(bold, "Repositories of "+d.space))
+	}
+	for _, r := range d.repositories {
+		out.line("  %s", out.path(r.Path))
+		for _, phrase := range r.Phrases() {
+			out.line("    %s", human.Visible(phrase))
+		}
 	}
 }
 

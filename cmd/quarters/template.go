@@ -121,10 +121,14 @@ func runCreateFrom(a *app, store space.Store, name string, opts createOptions) e
 	if err != nil {
 		return err
 	}
+	setup, err := finishSetup(a, sp, opts, report.Dotfiles)
+	if err != nil {
+		return err
+	}
 	result := struct {
 		copiedSpaceJSON
 		setupJSON
-	}{copiedSpaceJSON{spaceToJSON(sp), reportToJSON(report.Report, false)}, setupToJSON(sp, opts.Setup, report.Dotfiles)}
+	}{copiedSpaceJSON{spaceToJSON(sp), reportToJSON(report.Report, false)}, setup}
 	return a.emit(result, func(out *printer) {
 		printCopy(out, report.Report, false, "Created "+out.paint(bold, name)+" from template "+opts.from)
 		result.print(out, sp)

@@ -84,7 +84,9 @@ func judgeLink(store space.Store, sp space.Space, path string) []Finding {
 		return []Finding{{"links", Warning, path + " is a link that leads nowhere: " + target, "mend or remove it"}}
 	}
 	holdsTarget := func(dir string) bool { return disk.Within(target, dir) }
-	if err != nil || path == sp.Home()+"/"+assets.Keychains || holdsTarget(sp.Root) || holdsTarget(store.RuntimeDir(sp)) || slices.ContainsFunc(systemDirs, holdsTarget) && !holdsTarget(store.Host.Home()) {
+	staysInside := holdsTarget(sp.Root) || holdsTarget(store.RuntimeDir(sp))
+	toSystem := slices.ContainsFunc(systemDirs, holdsTarget) && !holdsTarget(store.Host.Home())
+	if err != nil || staysInside || toSystem || path == sp.Home()+"/"+assets.Keychains {
 		return nil
 	}
 	return []Finding{{

@@ -19,6 +19,8 @@ import (
 type Setup struct {
 	Identity identity.Request
 	Dotfiles []string // as typed
+	// Bring copies more into the home while it is being built. It may be nil.
+	Bring func(home string) error
 }
 
 // Create makes a space. An empty shell means the user's own.

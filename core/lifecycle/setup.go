@@ -1,6 +1,8 @@
 package lifecycle
 
 import (
+	"slices"
+
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/identity"
 	"example.com/quarters/core/space"
@@ -22,13 +24,15 @@ func (s Setup) Plan(store space.Store, kind space.Kind) (Plan, error) {
 		return Plan{}, fault.New(fault.InvalidInput, "a layered space shows your own author and dotfiles, and has no keys").
 			WithHint("leave out --layer, or --git-name, --git-email, --ssh-key and --dotfiles")
 	}
-	p := Plan{Setup: Setup{Identity: s.Identity}, store: store}
+	p := Plan{Setup: Setup{Identity: s.Identity, Bring: s.Bring}, store: store}
 	for _, typed := range s.Dotfiles {
 		entry, err := dotfiles.Spell(store.Host, typed)
 		if err != nil {
 			return Plan{}, err
 		}
-		p.Dotfiles = append(p.Dotfiles, entry)
+		if !slices.Contains(p.Dotfiles, entry) {
+			p.Dotfiles = append(p.Dotfiles, entry)
+		}
 	}
 	var err error
 	if p.defaults, err = settings.ReadFile(store.DefaultsPath()); err != nil {
@@ -50,6 +54,9 @@ func (p Plan) Apply(staged space.Space) (dotfiles.Report, error) {
 	rules, err := file.Save(staged.SettingsPath())
 	if err == nil {
 		err = p.Identity.SetUp(staged.Home(), p.store.Host.Env["PATH"], staged.Name)
+	}
+	if err == nil && p.Bring != nil {
+		err = p.Bring(staged.Home())
 	}
 	if err == nil && p.Identity.Author != (identity.Author{}) {
 		err = statefile.Save(AuthorPath(staged), authorVersion, &authorRecord{Author: p.Identity.Author})

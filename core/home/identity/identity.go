@@ -70,6 +70,9 @@ type Git struct {
 // GitIn reads the git settings of a clean home.
 func GitIn(home string) Git { return GitOf(map[string]string{"HOME": home}) }
 
+// GitFrom wraps settings that git itself has listed for a home.
+func GitFrom(config gitconfig.Config, home string) Git { return Git{config, home, home + "/.config"} }
+
 // GitOf reads the git settings that an environment leads to.
 func GitOf(env map[string]string) Git {
 	config, _ := gitconfig.Read(env["HOME"], gitconfig.GlobalPaths(env)...)

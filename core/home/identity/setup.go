@@ -20,7 +20,8 @@ import (
 // KeyFile is the key that SetUp makes, below the home. ssh offers it unasked.
 const KeyFile = ".ssh/id_ed25519"
 
-const signersFile = ".ssh/allowed_signers"
+// SignersFile lists the keys whose signatures git log accepts.
+const SignersFile = ".ssh/allowed_signers"
 
 // Request is an identity to set up.
 type Request struct {
@@ -53,13 +54,18 @@ func (r Request) SetUp(home, searchPath, fallback string) error {
 		set("user", "", "signingkey", "~/"+KeyFile)
 		set("commit", "", "gpgsign", "true")
 		set("gpg", "", "format", "ssh")
-		set("gpg", "ssh", "allowedsignersfile", "~/"+signersFile)
+		set("gpg", "ssh", "allowedsignersfile", "~/"+SignersFile)
 	}
+	return Configure(home, wanted)
+}
+
+// Configure puts settings in the git config of a new home, in place of any of the same names.
+func Configure(home string, wanted []gitconfig.Setting) error {
 	if len(wanted) == 0 {
 		return nil
 	}
 	path := home + "/.gitconfig"
-	if err := checkOwn(home, path); err != nil {
+	if err := CheckOwn(home, path); err != nil {
 		return err
 	}
 	return gitconfig.Edit(path, func(text []byte) ([]byte, error) {
@@ -73,8 +79,8 @@ func (r Request) SetUp(home, searchPath, fallback string) error {
 	})
 }
 
-// A template may bring a link to the host's config, which a write would follow.
-func checkOwn(home, path string) error {
+// CheckOwn accepts a path for a write in a new home. A template may bring a link to the host's config, which a write would follow.
+func CheckOwn(home, path string) error {
 	if target, err := disk.Resolve(path); err != nil || !disk.Within(target, home) || isLink(target) {
 		return fault.New(fault.InvalidInput, "the new space's %s is a link out of it, so no identity can be set up there", human.Tilde(path, home)).
 			WithHint("replace the link in the template's source with the dotfiles setting, and save the template again")
@@ -84,7 +90,7 @@ func checkOwn(home, path string) error {
 
 func makeKey(home, searchPath, label string) error {
 	key := home + "/" + KeyFile
-	if err := checkOwn(home, key); err != nil {
+	if err := CheckOwn(home, key); err != nil {
 		return err
 	}
 	if disk.Exists(key) || disk.Exists(key+".pub") {
@@ -102,10 +108,15 @@ func makeKey(home, searchPath, label string) error {
 		return err
 	}
 	// With this file git log can verify the space's own signatures.
-	if signers := home + "/" + signersFile; !disk.Exists(signers) {
-		err = disk.WriteSynced(signers, append([]byte(label+` namespaces="git" `), public...))
+	if signers := home + "/" + SignersFile; !disk.Exists(signers) {
+		err = disk.WriteSynced(signers, []byte(SignerLine(label, public)))
 	}
 	return cmp.Or(err, disk.SyncAll([]string{key, key + ".pub", filepath.Dir(key)}))
+}
+
+// SignerLine is a line of SignersFile.
+func SignerLine(address string, publicKey []byte) string {
+	return address + ` namespaces="git" ` + strings.TrimSpace(string(publicKey)) + "\n"
 }
 
 // NewPublicKey returns the public half of the key that SetUp made.

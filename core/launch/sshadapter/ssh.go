@@ -2,7 +2,6 @@ package sshadapter
 
 import (
 	"bytes"
-	"os/exec"
 
 	"example.com/quarters/core/home/sshconfig"
 	"example.com/quarters/core/text/getopt"
@@ -38,7 +37,7 @@ func (a adapter) ssh(program string, args []string) ([]string, error) {
 	}
 	mayNameKey := line.Has("i") || config.keywords["identityfile"] || config.keywords["identityfile2"]
 	var keys []string
-	if !mayNameKey || usesDefaultKeys(program, args) {
+	if !mayNameKey || a.usesDefaultKeys(program, args) {
 		// ssh complains of a named key that is missing. A public half alone picks a key in the agent.
 		keys = a.defaultKeys(func(path string) bool { return line.Has("G") || disk.Exists(path) || disk.Exists(path+".pub") })
 	}
@@ -55,8 +54,8 @@ func (a adapter) ssh(program string, args []string) ([]string, error) {
 
 // usesDefaultKeys asks ssh whether any key applies to this host. Keys add up, so
 // naming the defaults regardless would offer them where the user chose another.
-func usesDefaultKeys(program string, args []string) bool {
-	settings, _ := exec.Command(program, append([]string{"-G"}, args...)...).Output() // the real call reports a failure
+func (a adapter) usesDefaultKeys(program string, args []string) bool {
+	settings, _ := a.ask(program, append([]string{"-G"}, args...)) // the real call reports a failure
 	// Every ~ of the user's is expanded by now.
 	return bytes.Contains(settings, []byte("\nidentityfile ~/.ssh/id_"))
 }

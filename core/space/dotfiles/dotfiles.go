@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"example.com/quarters/assets"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/tree"
 	"example.com/quarters/core/space"
@@ -86,9 +85,9 @@ func Spell(h hostenv.Host, typed string) (string, error) {
 	return "~/" + name, err
 }
 
-// Found lists the usual dotfiles that the host has, as entries of the setting.
-func Found(h hostenv.Host) (entries []string) {
-	for _, name := range assets.UsualDotfiles {
+// Found lists those of some dotfiles that the host has, as entries of the setting.
+func Found(h hostenv.Host, names []string) (entries []string) {
+	for _, name := range names {
 		if _, err := os.Stat(h.Home() + "/" + name); err == nil {
 			entries = append(entries, "~/"+name)
 		}

@@ -6,6 +6,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"example.com/quarters/core/client"
 	"example.com/quarters/core/copies/filter"
 	"example.com/quarters/core/doctor"
 	"example.com/quarters/core/home/relocate"
@@ -119,14 +120,23 @@ func (m *Model) stop(s lifecycle.Status) tea.Cmd {
 
 func (m *Model) check(s lifecycle.Status) tea.Cmd {
 	var findings []doctor.Finding
+	var repositories []client.Repository
 	return m.desk.Start(session.Job{
 		Label: "Checking " + s.Name,
-		Short: func() error { findings = doctor.Check(m.desk.Store, s.Listed); return nil },
+		Short: func() error {
+			repositories, findings = doctor.Repositories(m.desk.Store, s.Listed)
+			findings = append(doctor.Check(m.desk.Store, s.Listed), findings...)
+			return nil
+		},
 		Done: keys.Just(func() {
 			if !slices.ContainsFunc(findings, func(f doctor.Finding) bool { return f.Severity != doctor.Note }) {
 				m.desk.Done("Checked %s. Nothing is wrong.", s.Name)
 			}
-			m.tell("Checks of "+s.Name, doctorview.Findings(findings))
+			text := doctorview.Findings(findings)
+			if len(repositories) > 0 {
+				text.Gap()
+			}
+			m.tell("Checks of "+s.Name, append(text, m.describeRepositories(repositories)...))
 		}),
 	})
 }

@@ -17,6 +17,8 @@ import (
 	"example.com/quarters/tui/dialog"
 	"example.com/quarters/tui/keys"
 	"example.com/quarters/tui/session"
+	"example.com/quarters/tui/theme"
+	"example.com/quarters/tui/widget"
 	tea "github.com/charmbracelet/bubbletea"
 )
 
@@ -32,7 +34,8 @@ func (m *Model) pathInput(label, about string, check func(string) error) *dialog
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
 			name := entry.Name()
-			if !strings.HasPrefix(name, start) || start == "" && name[0] == '.' || !utf8.ValidString(name) {
+			hidden := start == "" && name[0] == '.'
+			if !strings.HasPrefix(name, start) || hidden || !utf8.ValidString(name) {
 				continue
 			}
 			if disk.IsDir(dir + "/" + name) {
@@ -49,19 +52,43 @@ func (m *Model) bind(s lifecycle.Status) tea.Cmd {
 	dir := m.pathInput("Directory", "It and all below it are this space's. Nothing is written to it.", nil)
 	dir.Placeholder = "the working directory"
 	host := &dialog.Input{Label: "Host's git", Hidden: func() bool { return s.Kind != space.Clean }, Choices: []dialog.Choice{
-		{Name: "as it is", About: "Other clean spaces cannot commit or push there. The host's git stays as it is."},
-		{Name: refuses, About: "One line in your git config makes it refuse in all clean spaces' directories, until the last unbind."},
+		{Name: "acts as the space", About: "One line in your git config gives it the space's author and keys there, for editors and cron."},
+		{Name: refuses, About: "That line makes it refuse to commit or push in all clean spaces' directories, until the last unbind."},
 	}}
 	m.desk.Fill(&dialog.Form{Title: "Bind a directory to " + s.Name, Inputs: []*dialog.Input{dir, host}, Verb: "bind", Submit: func(done func()) tea.Cmd {
 		var bound binding.Binding
-		path, guardHost := cmp.Or(m.typedPath(dir), "."), host.Chosen() == refuses
+		var line binding.Line
+		path, hostRefuses := cmp.Or(m.typedPath(dir), "."), host.Chosen() == refuses
 		return m.desk.Start(session.Job{
-			Label: "Binding", Failed: "Not bound", Space: s.Name,
-			Short: func() (err error) { bound, _, err = binding.Bind(m.desk.Store, s.Name, path, guardHost); return err },
-			Done:  keys.Just(func() { m.made(done, s.Name, "Bound %s to %s.", m.desk.Path(bound.Path()), s.Name) }),
+			Label: "Binding", Failed: "Not bound", Space: s.Name, WritesHome: true,
+			Short: func() error {
+				b, after, err := binding.Bind(m.desk.Store, s.Name, path, hostRefuses)
+				if err == nil {
+					bound, line = b, after.HostLine()
+				}
+				return err
+			},
+			Done: keys.Just(func() {
+				m.made(done, s.Name, "Bound %s to %s.", m.desk.Path(bound.Path()), s.Name)
+				m.tell("Bound "+m.desk.Path(bound.Path())+" to "+s.Name, m.describeHostLine(line))
+			}),
 		})
 	}})
 	return nil
+}
+
+// describeHostLine is empty if the user's git config had the line already, or needs none.
+func (m *Model) describeHostLine(line binding.Line) (text widget.Text) {
+	switch {
+	case line.Added:
+		text.Add(theme.Plain, "For the host's git, this line was added to "+m.desk.Path(line.Config)+":")
+	case line.Missing && line.Config != "":
+		text.Add(theme.Caution, m.desk.Path(line.Config)+" is read-only, so the host's git still works there as you. Add this line at its end:")
+	default:
+		return nil
+	}
+	text.Item("  ", theme.Strong, line.Text)
+	return text
 }
 
 func (m *Model) unbind(s lifecycle.Status) tea.Cmd {
@@ -72,7 +99,7 @@ func (m *Model) unbind(s lifecycle.Status) tea.Cmd {
 	m.desk.Fill(&dialog.Form{Title: "Unbind a directory from " + s.Name, Inputs: []*dialog.Input{dir}, Verb: "unbind", Submit: func(done func()) tea.Cmd {
 		path := s.Bound[slices.IndexFunc(dir.Choices, func(c dialog.Choice) bool { return c.Name == dir.Chosen() })]
 		return m.desk.Start(session.Job{
-			Label: "Unbinding", Failed: "Not unbound", Space: s.Name,
+			Label: "Unbinding", Failed: "Not unbound", Space: s.Name, WritesHome: true,
 			Short: func() error { _, _, err := binding.Unbind(m.desk.Store, path); return err },
 			Done:  keys.Just(func() { m.made(done, s.Name, "Unbound %s.", m.desk.Path(path)) }),
 		})

@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"example.com/quarters/core/lifecycle"
-	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/holders"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/tui/theme"
@@ -26,30 +25,9 @@ func (m *Model) Draw() []string {
 		return m.compared.draw()
 	}
 	if len(m.desk.Spaces) == 0 {
-		pane := m.detail.Pane("No spaces yet")
-		pane.Border = widget.BorderOf(true)
-		return pane.Draw(m.split.List)
+		return m.welcome.pane(m.desk.Path, m.split.List.Inner().Width).Draw(m.split.List)
 	}
 	return m.split.Draw(m.listPane, func() widget.Pane { return m.detail.Pane(m.selected().Name) })
-}
-
-func welcome(room widget.Size) (text widget.Text) {
-	const roomy = 12
-	kind := func(name space.Kind, about string) {
-		text.Item(theme.Strong.Paint(widget.Fit(string(name), 9)), theme.Plain, about)
-	}
-	if room.Height < roomy {
-		kind(space.Clean, "a new, empty home")
-		kind(space.Layered, "your home, writes held back")
-	} else {
-		text.Add(theme.Plain, "A space is a home of its own for a shell or a program. There are two kinds:")
-		text.Gap()
-		kind(space.Clean, aboutClean)
-		kind(space.Layered, aboutLayered)
-	}
-	text.Gap()
-	text.Item("Press "+theme.Title.Paint("n")+" ", theme.Plain, "to make your first.")
-	return text
 }
 
 func (m *Model) listPane() widget.Pane {

@@ -32,6 +32,7 @@ type Model struct {
 	nameWidth int
 	wanted    string // to be selected
 
+	welcome   welcome
 	split     widget.Split
 	list      widget.List
 	detail    widget.Pager
@@ -86,11 +87,10 @@ func (m *Model) Settle(size widget.Size) tea.Cmd {
 		m.detail.Jump(false)
 	}
 	if len(m.desk.Spaces) == 0 {
-		m.detail.Show(welcome(size.Inner()), size.Inner())
 		m.split.List = size
-	} else {
-		m.detail.Show(m.describe(m.selected()), m.split.Detail.Inner())
+		return m.welcome.settle(m.desk.Store, m.desk.Revision, size.Inner())
 	}
+	m.detail.Show(m.describe(m.selected()), m.split.Detail.Inner())
 	return m.loadProfile()
 }
 
@@ -103,7 +103,8 @@ func (m *Model) rebuild() {
 	m.rows, m.nameWidth, m.wanted = nil, 12, ""
 	for i := range m.desk.Spaces {
 		s := &m.desk.Spaces[i]
-		if m.nameWidth = max(m.nameWidth, len(s.Name)); m.filter.Admits(s.Name) {
+		m.nameWidth = max(m.nameWidth, len(s.Name))
+		if m.filter.Admits(s.Name) {
 			m.rows = append(m.rows, s)
 		}
 	}
@@ -117,13 +118,21 @@ func (m *Model) Mover() keys.Mover {
 	if c := m.compared; c != nil {
 		return c.split.Focused(&c.list, &c.diff)
 	}
+	if len(m.desk.Spaces) == 0 {
+		return &m.welcome.list
+	}
 	return m.split.Focused(&m.list, &m.detail)
 }
+
+// offersDirectories reports whether the screen shows directories to make a first space for.
+func (m *Model) offersDirectories() bool { return len(m.desk.Spaces) == 0 && len(m.welcome.dirs) > 0 }
 
 // Mouse selects and scrolls.
 func (m *Model) Mouse(event tea.MouseMsg) {
 	if c := m.compared; c != nil {
 		c.split.Mouse(event, &c.list, 0, &c.diff)
+	} else if m.offersDirectories() {
+		m.split.Mouse(event, &m.welcome.list, len(m.welcome.intro), &m.detail)
 	} else {
 		m.split.Mouse(event, &m.list, 1, &m.detail)
 	}
@@ -143,6 +152,7 @@ func (m *Model) Keys() []keys.Table {
 	}
 	return []keys.Table{{Title: "Spaces", Bindings: []keys.Binding{
 		keys.Bind("enter", "Open a shell in the space", on(m.shell)).Footer("shell").If(some),
+		keys.Bind("enter", "With no spaces, make one for the chosen directory", m.createForOffer).Footer("set up").If(m.offersDirectories()),
 		keys.Bind("!", "Run a command in the space, or one of its last ones", on(m.run)).Footer("run").If(some),
 		keys.Bind("n", "Make a new space, empty or from a template", m.create).Footer("new"),
 		keys.Bind("r", "Review the space's changes", keys.Just(func() { m.review(s.Name) })).Footer("review").If(s.Kind == space.Layered),

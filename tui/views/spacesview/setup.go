@@ -58,7 +58,7 @@ func (s *setupInputs) setup() (setup lifecycle.Setup) {
 	}
 	setup.Identity = identity.Request{Author: identity.Author{Name: s.name.Value(), Email: s.email.Value()}, SSHKey: s.key.Chosen() == makeOne}
 	for _, in := range s.each {
-		if s.dotfiles.Chosen() == allFound || s.dotfiles.Chosen() == chosen && in.Chosen() == keep {
+		if s.dotfiles.Chosen() == allFound || (s.dotfiles.Chosen() == chosen && in.Chosen() == keep) {
 			setup.Dotfiles = append(setup.Dotfiles, in.Label)
 		}
 	}
