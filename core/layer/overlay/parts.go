@@ -25,7 +25,7 @@ const (
 
 // checkSplit fails for a home that would take too long to rebuild.
 func checkSplit(home string, table *pathtable.Table) error {
-	s, err := newSplitter(home)
+	s, err := newSplitter(home, table)
 	if s == nil {
 		return err
 	}
@@ -39,15 +39,15 @@ func checkSplit(home string, table *pathtable.Table) error {
 		subdirs += len(slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return !entry.IsDir() }))
 	}
 	if subdirs > mostSubdirs || all > mostEntries {
-		return fault.New(fault.Unsupported, "a file system is mounted below the home, among more than %d directories or %d files", mostSubdirs, mostEntries).
-			WithHint("mount it elsewhere, and link to it")
+		return fault.New(fault.Unsupported, "a file system or a btrfs subvolume is mounted below the home, among more than %d directories or %d files", mostSubdirs, mostEntries).
+			WithHint("keep it elsewhere, and link to it")
 	}
 	return nil
 }
 
-// split plans the mount for a home with mounts below it, and makes the upper directories that its parts need.
+// split plans the mount for a home with mounts or subvolumes below it, and makes the upper directories that its parts need.
 func (o Backend) split(overlay *sandbox.Overlay) error {
-	s, err := newSplitter(o.Survey().RealHome)
+	s, err := newSplitter(o.Survey().RealHome, o.Survey().Table)
 	if s == nil {
 		return err
 	}
@@ -88,7 +88,7 @@ func (o Backend) addUpper(rel string, actual fs.FileInfo) error {
 
 // splitForProbe plans the same mounts with no files in them. Something may be hidden at each of the known paths.
 func splitForProbe(home string, known []string, overlay *sandbox.Overlay) error {
-	s, err := newSplitter(home)
+	s, err := newSplitter(home, pathtable.New())
 	if s == nil {
 		return err
 	}

@@ -18,6 +18,7 @@ import (
 //
 // The kernel refuses to lay an overlay over a directory with a mount below it. So the directories on the way
 // to each mount are rebuilt in the middle layer, and each of their subdirectories gets an overlay of its own.
+// A btrfs subvolume counts as a mount: each numbers its inodes afresh, and one overlay would show two files as the same.
 // All keep their changes at the usual path in the one upper directory, so a scan sees no difference.
 type splitter struct {
 	home    string
@@ -32,9 +33,30 @@ type splitter struct {
 	addFile func(rel string, actual fs.FileInfo) error
 }
 
-// newSplitter returns nil for a home with no mounts below it.
-func newSplitter(home string) (*splitter, error) {
+// boundaries lists the mount points below a home, and the subvolumes that a layer shows.
+func boundaries(home string, table *pathtable.Table) ([]string, error) {
 	mounts, err := disk.MountsBelow(home)
+	if err != nil {
+		return nil, err
+	}
+	found := slices.Clone(mounts)
+	for _, top := range append(mounts, home) {
+		subvolumes, err := disk.SubvolumesBelow(top)
+		if err != nil {
+			return nil, err
+		}
+		for _, subvolume := range subvolumes {
+			if rel, _ := disk.Below(subvolume, home); !table.Of(rel).IsWithheld() {
+				found = append(found, subvolume)
+			}
+		}
+	}
+	return found, nil
+}
+
+// newSplitter returns nil for a home that one overlay can show.
+func newSplitter(home string, table *pathtable.Table) (*splitter, error) {
+	mounts, err := boundaries(home, table)
 	if len(mounts) == 0 {
 		return nil, err
 	}

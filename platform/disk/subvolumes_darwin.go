@@ -1,0 +1,4 @@
+package disk
+
+// SubvolumesBelow finds none, as macOS has no btrfs.
+func SubvolumesBelow(string) ([]string, error) { return nil, nil }
