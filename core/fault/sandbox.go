@@ -16,8 +16,11 @@ func ExplainSetup(err error) error {
 	case !ok || explained:
 		return err
 	case failed.Facility == sandbox.Namespaces && runtime.GOOS == "linux":
-		return New(Unsupported, "user namespaces are restricted here (%w)", err).
-			WithHint("on Ubuntu, install the AppArmor profile that quarters doctor prints; elsewhere, set the sysctl user.max_user_namespaces above 0")
+		restricted := New(Unsupported, "user namespaces are restricted here (%w)", err)
+		if setting := sandbox.NamespaceSwitch(); setting != "" {
+			return restricted.WithHint("turn them on with: sudo sysctl %s, and put that setting in /etc/sysctl.d to keep it", setting)
+		}
+		return restricted.WithHint("on Ubuntu, install the AppArmor profile that quarters doctor prints; in a container, allow them in its seccomp profile")
 	case failed.Facility == sandbox.Namespaces:
 		return New(Unsupported, "%w", err).WithHint("this needs Linux")
 	case failed.NoMounts():

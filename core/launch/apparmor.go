@@ -11,10 +11,14 @@ import (
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/launch/environ"
 	"example.com/quarters/core/text/human"
+	"example.com/quarters/platform/sandbox"
 )
 
 // withProfile gives a refusal of user namespaces the commands that lift Ubuntu's for this program alone.
 func withProfile(err error) error {
+	if sandbox.NamespaceSwitch() != "" {
+		return err // no profile would help
+	}
 	self, selfErr := os.Executable()
 	if !errors.Is(err, fs.ErrPermission) || selfErr != nil || strings.ContainsFunc(self, unicode.IsControl) {
 		return err

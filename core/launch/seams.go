@@ -59,10 +59,23 @@ func (s *session) announceFallback(l *layer.Layer, choice layer.Choice) {
 	if choice.Fallback == "" || choice == l.Choice() {
 		return
 	}
-	sandboxes := ""
-	if runtime.GOOS != "linux" || sandbox.CheckNamespaces() != nil {
-		sandboxes = ", and so is an agent's own sandbox"
+	s.notice("Using links, since %s. %s See: quarters doctor %s", choice.Fallback, s.limitsOfLinks(), s.Space.Name)
+}
+
+// limitsOfLinks says what the guard of this launch refuses, and what it cannot.
+func (s *session) limitsOfLinks() string {
+	const refused = "Writes outside the project, dotfiles and install directories are refused"
+	const noSandbox = refused + ", and so is an agent's own sandbox."
+	const landlock = noSandbox + " A run can still change the modes and times of real files"
+	switch {
+	case s.rules.Unguarded:
+		return "Nothing guards your real home."
+	case runtime.GOOS != "linux":
+		return noSandbox
+	case sandbox.CheckNamespaces() == nil:
+		return refused + "."
+	case sandbox.CheckSockets() == nil:
+		return landlock + "."
 	}
-	s.notice("Using links, since %s. Writes outside the project, dotfiles and install directories are refused%s. See: quarters doctor %s",
-		choice.Fallback, sandboxes, s.Space.Name)
+	return landlock + ", and reach your sockets, such as ssh-agent's."
 }
