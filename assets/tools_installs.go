@@ -7,6 +7,7 @@ var InstallDirs = []string{
 	".*/lib/node_modules", ".*/lib/node_modules/@*", ".*/share/man/man?",
 	".local/share/*/{bin,shims,versions,installs,downloads,tools,venvs,python}", ".local/share/mise/installs/*",
 	".local/opt", ".local/pipx/venvs", ".local/lib/python*/site-packages", ".local/share/applications", "bin",
+	"Applications", "Library/{LaunchAgents,Preferences}", "Library/Application Support/*",
 }
 
 // RewrittenDirs are those in which tools write to the files that are there. The links backend copies them.

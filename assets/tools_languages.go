@@ -115,6 +115,12 @@ var languageTools = []Tool{
 		Probe:     Probe{Ask: quietJava + `gradle --offline --version >/dev/null; ls -d "$PWD"/.gradle/native`},
 	},
 	{
+		Name: "clang", Commands: []string{"clang", "swiftc"}, Tier: Override,
+		Vars:       []Var{{Name: "CLANG_MODULE_CACHE_PATH", Value: "{home}/.cache/clang/ModuleCache", Scope: Yielding}},
+		Mechanism:  "CLANG_MODULE_CACHE_PATH, since on macOS clang and Swift keep modules outside the home",
+		Limitation: "Untested. Under macOS's guard, swift build needs --disable-sandbox",
+	},
+	{
 		Name: "java", Tier: HostBound,
 		Mechanism:  "None: the JVM takes user.home from passwd",
 		Limitation: `Pass -Duser.home="$HOME", or use --home-view`,

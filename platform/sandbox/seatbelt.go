@@ -6,6 +6,14 @@ import (
 	"strings"
 )
 
+// seatbeltStart refuses what a system service would do for the program, outside the sandbox: open an application,
+// deliver an Apple event, start a job, or write a preference. A sandbox runs no setuid program, but brew shellenv needs ps.
+const seatbeltStart = `(version 1)
+(allow default)
+(deny lsopen appleevent-send job-creation user-preference-write)
+(allow process-exec (literal "/bin/ps") (with no-sandbox))
+`
+
 // SeatbeltArgs gives the arguments with which macOS's sandbox-exec enforces the
 // policy. Paths go in as parameters, so none can be read as part of the profile.
 func (p *Policy) SeatbeltArgs() []string {
@@ -32,7 +40,7 @@ func (p *Policy) SeatbeltArgs() []string {
 	slices.SortStableFunc(rules, func(a, b rule) int { return len(a.path) - len(b.path) })
 	var args []string
 	var profile strings.Builder
-	profile.WriteString("(version 1)\n(allow default)\n")
+	profile.WriteString(seatbeltStart)
 	for i, r := range rules {
 		args = append(args, "-D", fmt.Sprintf("P%d=%s", i, r.path))
 		fmt.Fprintf(&profile, r.form+"\n", fmt.Sprint("P", i))

@@ -13,6 +13,8 @@ func TestSeatbeltRulesRunFromGeneralToSpecificAndHoldNoPath(t *testing.T) {
 		"-D", "P5=/home/.ssh/known", "-D", "P6=" + odd, "-D", "P7=" + odd,
 		"-p", `(version 1)
 (allow default)
+(deny lsopen appleevent-send job-creation user-preference-write)
+(allow process-exec (literal "/bin/ps") (with no-sandbox))
 (deny file-write* file-link (subpath (param "P0")))
 (deny network-outbound (remote unix-socket (subpath (param "P1"))))
 (allow file-read-data file-clone (subpath (param "P2")))
