@@ -23,6 +23,11 @@ tasks:
       - CGO_ENABLED=1 go build -race -o .build/race/ ./cmd/quarters
       - QUARTERS_TEST_BINARY="$PWD/.build/race/quarters" go test -count=1 ./cmd/e2e -run AtOnce
 
+  test:kernels:
+    desc: Run end-to-end tests on Debian's kernels in QEMU. Add "-- 6.12 xfs layers" for one guest; see .ci/kernels/matrix
+    cmds:
+      - .ci/kernels/run {{.CLI_ARGS}}
+
   fuzz:
     desc: Run each fuzzer for ten minutes, or for FUZZTIME
     vars: { FUZZTIME: '{{.FUZZTIME | default "10m"}}' }

@@ -14,6 +14,9 @@ import (
 // pass unless a file that a test looked at has changed, and it cannot see what the compiler looked
 // at, nor what TestMain did. So every world calls this, whichever tests are chosen.
 var watchSources = sync.OnceValue(func() []string {
+	if os.Getenv("QUARTERS_TEST_BINARY") != "" {
+		return nil // it was built elsewhere, and Go may not be here
+	}
 	const format = `{{if and .Module .Module.Main}}{{.Module.GoMod}}
 {{.Dir}}
 {{range .GoFiles}}{{$.Dir}}/{{.}}
