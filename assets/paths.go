@@ -126,7 +126,7 @@ var Paths = []PathRow{
 	}},
 	{Runtime, []string{
 		".gnupg/S.*", ".gnupg/.#lk*", ".gnupg/*.lock", ".gnupg/random_seed", ".claude.json.lock", ".claude.json.tmp*",
-		".claude.json.backup*", ".cargo/.package-cache*", ".cargo/.global-cache*", ".claude/.oauth_refresh.lock",
+		".claude.json.backup*", ".cargo/.package-cache*", ".cargo/.global-cache*", MovedCaches, ".claude/.oauth_refresh.lock",
 		".claude/.oauth_refresh.lock.owner",
 	}},
 	{Cloned, []string{".config"}},

@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
@@ -63,11 +62,8 @@ func TestASandboxWorksInside(t *testing.T) {
 
 func TestATrialChangesNothingButTemporaryFiles(t *testing.T) {
 	inModes(t, func(t *testing.T, w *world, m launchMode) {
-		outside, err := os.MkdirTemp("/var/tmp", "quarters-")
-		must(t, err)
-		t.Cleanup(func() { must(t, os.RemoveAll(outside)) })
-		must(t, os.Chmod(outside, 0o777))
-		w.env = append(w.env, "TRY="+strings.Replace(strings.Join(m.argv(), " "), " exec s ", " try ", 1), "OUT="+outside)
+		w.withOutside()
+		w.env = append(w.env, "TRY="+strings.Replace(strings.Join(m.argv(), " "), " exec s ", " try ", 1))
 		w.sh(`mkdir -p ~/Documents ~/code/.git $OUT/tmp; echo text | tee ~/Documents/thesis ~/code/main.c $OUT/file`)
 		before := w.realTree()
 		wantMentions(t, w.sh(`cd ~/Documents; $TRY rm thesis 2>&1`), "- ~/Documents/thesis")

@@ -28,7 +28,7 @@ type Request struct {
 	Command []string          // empty for a shell
 	Shell   string            // instead of the space's own
 	Login   bool
-	// Trial catches the working directory too, and makes the rest of the disk read-only.
+	// Trial catches the working directory too.
 	Trial bool
 	// Anywhere lets a clean space, and its git, into the directories of others.
 	Anywhere bool

@@ -7,7 +7,6 @@ import (
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/core/space/settings"
-	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/sandbox"
 )
 
@@ -26,14 +25,8 @@ func (s *session) guardLayer(l *layer.Layer, run layer.Run, cwd string, env host
 	})
 	s.plan.Policy.NoWrite = append(s.plan.Policy.NoWrite, s.readOnly...)
 	s.admit(run.Through...)
-	home, _ := s.Store.Host.RealHome()
-	writable := run.Through
-	if s.rules.Confine {
-		s.confine()
-	} else if s.Trial {
-		writable = slices.Concat(writable, s.sealOutside(home))
-	}
-	if s.Trial && !disk.Within(cwd, home) && !inShare(cwd, writable) {
+	s.sealOutside()
+	if s.Trial && s.isReadOnlyOutside(cwd) && !inShare(cwd, run.Through) {
 		s.notice("%s is read-only in a trial. To let it through, add: --share .", cwd)
 	}
 	s.explainFences(run.Through)

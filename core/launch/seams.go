@@ -23,7 +23,8 @@ func (s *session) checkFileShares(shares []settings.Share, home string) error {
 		if err != nil || info.IsDir() || !info.Mode().IsRegular() && (!inHome || s.spec.Seal != hostenv.Layer) {
 			continue
 		}
-		if inHome || share.ReadOnly || s.rules.Confine || s.Trial {
+		inReadOnlyDir := s.rules.Confine || (s.spec.Seal == hostenv.Layer && s.isReadOnlyOutside(filepath.Dir(share.Path)))
+		if inHome || share.ReadOnly || inReadOnlyDir {
 			return fault.New(fault.InvalidInput, "cannot share %s: programs replace a file by rename, which cannot pass through", share.Path).
 				WithHint("share the directory that holds it")
 		}

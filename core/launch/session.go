@@ -77,7 +77,7 @@ func newSession(req Request) (*session, error) {
 	case s.rules.Confine && s.rules.Unguarded:
 		err = fault.New(fault.InvalidInput, "confinement needs the guard").WithHint("leave out either --confine or --unguarded")
 	case layered:
-		s.spec.Seal = hostenv.Layer
+		s.spec.Seal, s.spec.ReadOnlyOutside = hostenv.Layer, s.isReadOnlyOutside
 	case s.rules.HomeView:
 		s.spec.Seal = hostenv.HomeView
 		s.spec.Home, err = passwdHome(s.rules.KeepGroups)

@@ -65,33 +65,13 @@ func (s *session) runtimeShare() settings.Share {
 	return settings.Share{Path: dir}
 }
 
-// confine leaves nothing writable but what has been admitted, the runtime directory, terminals and the harmless devices.
-func (s *session) confine() {
-	policy := &s.plan.Policy
-	policy.NoWrite, policy.NoDevices, policy.OwnMemory = append(policy.NoWrite, "/"), true, true
-	policy.Write = append(policy.Write, s.runtimeShare().Path,
-		"/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty", "/dev/ptmx", "/dev/pts")
-}
-
-// sealOutside leaves a trial nothing to write outside the home but temporary files and devices, and returns where those are.
-func (s *session) sealOutside(home string) (temporary []settings.Share) {
-	for _, dir := range []string{"/tmp", "/dev", "/dev/shm", s.Store.Host.Env["TMPDIR"]} {
-		if resolved, err := filepath.EvalSymlinks(dir); err == nil && filepath.IsAbs(resolved) && resolved != "/" && !disk.Within(resolved, home) {
-			temporary = append(temporary, settings.Share{Path: resolved})
-		}
-	}
-	s.admit(temporary...)
-	s.plan.Policy.NoWrite = append(s.plan.Policy.NoWrite, "/")
-	return temporary
-}
-
 // explainFences tells of a limit of Landlock, which grants only whole trees: to keep
 // one directory read-only, it must refuse new entries in each directory above it.
 func (s *session) explainFences(through []settings.Share) {
 	if s.plan.View != nil || s.plan.Empty() || runtime.GOOS != "linux" {
 		return
 	}
-	writable := slices.DeleteFunc(slices.Clone(through), func(share settings.Share) bool { return share.ReadOnly })
+	writable := writableOf(through)
 	for _, path := range s.plan.Policy.NoAccess {
 		if inShare(path, writable) && disk.Exists(path) && sandbox.CheckNamespaces() != nil {
 			s.notice("To keep %s hidden, nothing can be added to or removed from the directories above it.", path)

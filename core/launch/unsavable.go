@@ -40,7 +40,7 @@ func (s *session) noticeUnsavable(cwd, home string) {
 	switch name := human.Tilde(cwd, home); {
 	case disk.Within(cwd, home):
 		s.notice("%s does not pass through: it %s. What is written there waits for review; to let it through, add: --share .", name, *s.obstacle)
-	case !isTemporary(cwd, s.Store.Host.Env):
+	case !isTemporary(cwd, s.Store.Host.Env) || s.isReadOnlyOutside(cwd):
 		s.readOnly = []string{cwd}
 		s.notice("%s does not pass through, and is read-only: it %s. To let it through, add: --share .", name, *s.obstacle)
 	}

@@ -27,6 +27,8 @@ type Spec struct {
 	Inherit    []string                         // names, without globs
 	Values     map[string]string                // the settings' own
 	Notice     func(format string, args ...any) // hears what Furnish did to the home, or could not
+	// ReadOnlyOutside reports a path outside the home where a layered run may not write. It is nil for other launches.
+	ReadOnlyOutside func(path string) bool
 }
 
 // Build returns the environment. It changes nothing on the disk.
@@ -48,6 +50,7 @@ func (s Spec) Build() (hostenv.Env, error) {
 	s.setToolVars(env)
 	if s.layered() {
 		s.followRelocations(env)
+		s.moveCachesIn(env)
 	} else {
 		maps.Copy(env, s.sharedToolchains())
 		s.clearGitHelpers(env)

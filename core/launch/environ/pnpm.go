@@ -33,6 +33,13 @@ func (s Spec) setPnpmStore(env hostenv.Env) {
 		return
 	}
 	own, store := s.OwnPnpmStore(), s.hostPnpmStore(project)
+	if store == "" && s.layered() {
+		// pnpm finds its store on another disk by making hard links, and none leads out of a project that passes through.
+		store = own
+		if used := storeDirIn(project + "/node_modules/.modules.yaml"); filepath.IsAbs(used) {
+			store = filepath.Dir(used) // its last part is the version
+		}
+	}
 	_, missing := proc.Look("pnpm", h.Env["PATH"])
 	switch {
 	case missing != nil && (s.Seal == "" || !has("pnpm-lock.yaml")):
@@ -59,7 +66,7 @@ func (s Spec) canUsePnpmStore(store string) bool {
 	inHome := disk.Within(store, s.Store.Host.Home())
 	switch {
 	case !inHome:
-		return !s.Confined
+		return !s.Confined && !s.isReadOnly(store)
 	case s.atOwnPath():
 		return store == s.UsualPnpmStore()
 	}
