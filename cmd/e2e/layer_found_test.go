@@ -39,7 +39,7 @@ func (w *world) logInEverywhere(seed uint64) map[string]string {
 	const hex, lower = "0123456789abcdef", "abcdefghijklmnopqrstuvwxyz"
 	slot := regexp.MustCompile(`\{\{([A-Z]+)(\d*)\}\}`)
 	for _, file := range archive.Files {
-		// Half are long enough to be skimmed first.
+		// Empty lines must make no difference.
 		padding := strings.Repeat("\n", 50*random.IntN(2))
 		w.write(file.Name, slot.ReplaceAllStringFunc(string(file.Data), func(found string) string {
 			parts := slot.FindStringSubmatch(found)
@@ -141,5 +141,32 @@ func TestALaunchsCommandIsStoredWithoutItsSecrets(t *testing.T) {
 		listed := w.ok("home", layerSpace, "--json")
 		wantMentions(t, listed, "--password '‹masked›' -u 'me:‹masked›' 'DB_TOKEN=‹masked›'")
 		wantNone(t, listed+w.sh(`find ~/.quarters -name work -prune -o -type f -exec cat {} +`), "SECRET")
+	})
+}
+
+func TestNoWayOfWritingANamedSecretShowsIt(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, w *world, _ string) {
+		const value = "SECRET0q7Zk2Lw9Xp4Rt8Vb3"
+		files := map[string][2]string{ // a line with a secret, and a harmless one
+			".a/login.toml":  {`login = "me:SECRET22x"`, `colour = "red"`},
+			".a/a.ini":       {`token = "` + value + `" # mine`, "colour = red"},
+			".a/headers.yml": {"Authorization: Bearer " + value, "colour: red"},
+			".a/config.rb":   {`"token" => "` + value + `",`, `"colour" => "red",`},
+			".a/local":       {"API_TOKEN ?= " + value, "COLOUR ?= red"},
+			".bundle/config": {`BUNDLE_GEMS__EXAMPLE__NET: "bob:` + value + `"`, `BUNDLE_JOBS: "4"`},
+			".bashrc":        {"alias get=\"curl --user bob:'" + value + "' example.net\"", "alias l=ls"},
+			".a/slack.yml":   {"notify: https://hooks.slack.com/triggers/T0/1/" + value, "colour: red"},
+			".a/teams.yml":   {"notify: https://a.webhook.office.com/webhookb2/a@b/IncomingWebhook/" + value, "colour: red"},
+		}
+		for name, lines := range files {
+			w.write(name, strings.Repeat(lines[1]+"\n", 700)+lines[0]+"\n")
+		}
+		before := w.sh("cat ~/.bashrc ~/.a/teams.yml")
+		seen := w.in(layerSpace, `echo '# new' | tee -a ~/.bashrc >> ~/.a/teams.yml; `+w.readHome())
+		wantMentions(t, seen, "curl --user bob:", "notify: https://a.webhook.office.com")
+		wantNone(t, seen+w.ok("home", layerSpace, "diff"), "SECRET")
+		w.ok("home", layerSpace, "apply", "--all")
+		wantText(t, w.sh("cat ~/.bashrc ~/.a/teams.yml | grep -vx '# new'"), strings.TrimSpace(before))
+		wantText(t, w.sh("cat ~/.bashrc ~/.a/teams.yml | grep -cx '# new'"), "2")
 	})
 }

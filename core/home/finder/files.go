@@ -10,7 +10,7 @@ import (
 	"unicode"
 
 	"example.com/quarters/assets"
-	"example.com/quarters/core/home/secret"
+	"example.com/quarters/core/home/secret/detect"
 	"example.com/quarters/core/home/tree"
 	"example.com/quarters/core/text/linediff"
 	"example.com/quarters/platform/disk"
@@ -34,31 +34,31 @@ func (z zone) reads(name string) bool {
 	case z == samples || among(assets.OtherEndings, ending) || among(assets.PublishedNames, name):
 		return false
 	case z >= caches:
-		return secret.NamesSecrets(name) && !among(assets.ScriptEndings, ending)
+		return detect.NamesSecrets(name) && !among(assets.ScriptEndings, ending)
 	case among(assets.ScriptEndings, ending):
 		// An editor's settings are a program. Other programs are settings only if they are called so.
-		return z == settings && (among(" lua vim el nu ", ending) || strings.Contains(name, "conf") || strings.Contains(name, "rc.") || secret.NamesSecrets(name))
+		return z == settings && (among(" lua vim el nu ", ending) || strings.Contains(name, "conf") || strings.Contains(name, "rc.") || detect.NamesSecrets(name))
 	case z == settings:
 		return true
 	case z == source && (isTemplate(name) || ending == "" && unicode.IsUpper(rune(name[0]))): // such as a Makefile
 		return false
 	case among(assets.NoteEndings, ending):
-		return z == documents || ending == "txt" && secret.NamesSecrets(name)
+		return z == documents || ending == "txt" && detect.NamesSecrets(name)
 	}
-	return ending == "" || among(assets.DataEndings, ending) || z == documents && secret.NamesSecrets(name)
+	return ending == "" || among(assets.DataEndings, ending) || z == documents && detect.NamesSecrets(name)
 }
 
 // proof says how much a value must look like a secret in a file of that name.
-func (z zone) proof(name string) secret.Proof {
+func (z zone) proof(name string) detect.Proof {
 	ending := endingOf(name)
 	switch {
 	case isLocalSecrets(name):
 	case z == source && !hasPart(name, " secret secrets credentials creds private local "),
-		among(assets.ScriptEndings, ending) && !secret.NamesSettings(name),
+		among(assets.ScriptEndings, ending) && !detect.NamesSettings(name),
 		ending == "md", isTemplate(name):
-		return secret.Evident
+		return detect.Evident
 	}
-	return secret.Plausible
+	return detect.Plausible
 }
 
 // isLocalSecrets knows the files in which a project keeps what must not be committed.
@@ -96,16 +96,16 @@ func endingOf(name string) string {
 }
 
 // read searches one file.
-func (w *walker) read(n *node, at spot, status disk.Status) (secret.Verdict, error) {
+func (w *walker) read(n *node, at spot, status disk.Status) (detect.Verdict, error) {
 	in, base := n.zone, filepath.Base(at.name)
 	if status.Mode.Type() != disk.Regular || status.Size == 0 {
-		return secret.Verdict{}, nil
+		return detect.Verdict{}, nil
 	}
 	f, err := w.home.Open(at.path)
 	if errors.Is(err, fs.ErrPermission) && w.couldOpen(status) {
-		return secret.Verdict{Reason: secret.Unsearched}, nil
+		return detect.Verdict{Reason: detect.Unsearched}, nil
 	} else if err != nil {
-		return secret.Verdict{}, err
+		return detect.Verdict{}, err
 	}
 	defer f.Close()
 	const headBytes = 4 << 10
@@ -113,27 +113,27 @@ func (w *walker) read(n *node, at spot, status disk.Status) (secret.Verdict, err
 	defer buf.Return()
 	data, err := readPart(f, buf[:], 0, min(status.Size, headBytes))
 	switch {
-	case secret.IsBinary(data) && status.Size > headBytes && n.stamp != 0 && at.name == at.path && !secret.NamesSecrets(base):
+	case detect.IsBinary(data) && status.Size > headBytes && n.stamp != 0 && at.name == at.path && !detect.NamesSecrets(base):
 		n.kind = binaryFile
-	case err != nil || secret.IsBinary(data) || status.Size <= headBytes:
-	case status.Size > largestSearched && (in == settings || secret.NamesSecrets(base)):
-		return secret.Verdict{Reason: secret.Unsearched}, nil
+	case err != nil || detect.IsBinary(data) || status.Size <= headBytes:
+	case status.Size > largestSearched && (in == settings || detect.NamesSecrets(base)):
+		return detect.Verdict{Reason: detect.Unsearched}, nil
 	case status.Size > largestSearched:
-		return secret.Verdict{}, nil
+		return detect.Verdict{}, nil
 	case status.Size > largestMasked:
 		return w.readInParts(f, at.name, status.Size, in.proof(base))
 	default:
 		data, err = readPart(f, buf[:], 0, status.Size)
 	}
-	return secret.Search(at.name, data, in.proof(base)), err
+	return detect.Search(at.name, data, in.proof(base)), err
 }
 
-func (w *walker) readInParts(f disk.File, name string, size int64, proof secret.Proof) (verdict secret.Verdict, err error) {
+func (w *walker) readInParts(f disk.File, name string, size int64, proof detect.Proof) (verdict detect.Verdict, err error) {
 	const step, overlap = 1 << 20, 32 << 10
 	var part []byte
-	for offset := int64(0); offset < size && err == nil && verdict.Reason == secret.Nothing; offset += step {
+	for offset := int64(0); offset < size && err == nil && verdict.Reason == detect.Nothing; offset += step {
 		if part, err = readPart(f, part, offset, min(step+overlap, size-offset)); err == nil {
-			verdict.Reason, err = secret.Search(name, part, proof).Reason, w.ctx.Err()
+			verdict.Reason, err = detect.Search(name, part, proof).Reason, w.ctx.Err()
 		}
 	}
 	return verdict, err

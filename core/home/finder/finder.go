@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"example.com/quarters/core/home/pathtable"
-	"example.com/quarters/core/home/secret"
+	"example.com/quarters/core/home/secret/detect"
 	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/work"
@@ -36,7 +36,7 @@ type Hit struct {
 	Path statefile.Name `json:"path"` // with no links
 	// MaskAs is a name that tells its format. A file with none has to be hidden.
 	MaskAs statefile.Name `json:"mask_as,omitempty"`
-	Reason secret.Reason  `json:"reason"`
+	Reason detect.Reason  `json:"reason"`
 }
 
 // Result is what a search found. It holds no secret.

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"example.com/quarters/core/home/secret"
+	"example.com/quarters/core/home/secret/detect"
 	"example.com/quarters/core/space/spacetest"
 	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
@@ -88,7 +88,7 @@ func TestALargeFileHidesNoSecret(t *testing.T) {
 		spacetest.Must(t, os.Truncate(opts.Home+"/"+name, largestSearched+1))
 	}
 	_, result := search(t, opts)
-	want := []Hit{{".t/huge.yml", ".t/huge.yml", "", secret.Unsearched}, {".t/large.yml", ".t/large.yml", "", secret.NamedValue}}
+	want := []Hit{{".t/huge.yml", ".t/huge.yml", "", detect.Unsearched}, {".t/large.yml", ".t/large.yml", "", detect.NamedValue}}
 	if !slices.Equal(result.Hits, want) {
 		t.Errorf("found %+v", result.Hits)
 	}

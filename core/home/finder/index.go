@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/quarters/core/home/secret"
+	"example.com/quarters/core/home/secret/detect"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/lock"
 )
@@ -60,7 +60,7 @@ func saveIndex(path, key string, roots []node) {
 }
 
 func appendNodes(data []byte, nodes []node) []byte {
-	nodes = slices.DeleteFunc(nodes, func(n node) bool { return n.kind == binaryFile && n.verdict.Reason == secret.Nothing })
+	nodes = slices.DeleteFunc(nodes, func(n node) bool { return n.kind == binaryFile && n.verdict.Reason == detect.Nothing })
 	data = binary.LittleEndian.AppendUint32(data, uint32(len(nodes)))
 	for _, n := range nodes {
 		maskable := byte(0)
@@ -89,7 +89,7 @@ func (d *decoder) nodes() []node {
 		n := &nodes[i]
 		n.name, n.verdict.Suffix = d.text(), d.text()
 		n.kind, n.zone = kind(d.number(1)), zone(d.number(1))
-		n.verdict.Reason, n.verdict.Maskable = secret.Reason(d.number(1)), d.number(1) == 1
+		n.verdict.Reason, n.verdict.Maskable = detect.Reason(d.number(1)), d.number(1) == 1
 		n.stamp = d.number(8)
 		n.children = d.nodes()
 	}

@@ -3,7 +3,7 @@ package finder
 import (
 	"math"
 
-	"example.com/quarters/core/home/secret"
+	"example.com/quarters/core/home/secret/detect"
 	"example.com/quarters/core/home/tree"
 	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
@@ -34,7 +34,7 @@ func (s spot) child(name string) spot {
 	return s
 }
 
-func (s spot) hit(verdict secret.Verdict) Hit {
+func (s spot) hit(verdict detect.Verdict) Hit {
 	if s.far != nil {
 		return Hit{Name: s.far.Name, Path: s.far.Path, Reason: verdict.Reason}
 	}

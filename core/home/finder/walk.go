@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"example.com/quarters/core/home/pathtable"
-	"example.com/quarters/core/home/secret"
+	"example.com/quarters/core/home/secret/detect"
 	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/work"
@@ -26,7 +26,7 @@ type node struct {
 	zone zone // as its directory has it
 	// stamp is that of the version that was read. Zero stands for none.
 	stamp    uint64
-	verdict  secret.Verdict
+	verdict  detect.Verdict
 	children []node // by name; for a link, its target
 }
 
@@ -94,9 +94,9 @@ func (w *walker) visit(n *node, at spot) error {
 		}
 	}
 	if err != nil {
-		n.stamp, n.verdict, n.children = 0, secret.Verdict{}, nil
+		n.stamp, n.verdict, n.children = 0, detect.Verdict{}, nil
 		if errors.Is(err, syscall.ENAMETOOLONG) && at.far != nil {
-			note(w, &w.found.Hits, at.hit(secret.Verdict{Reason: secret.Unsearched}))
+			note(w, &w.found.Hits, at.hit(detect.Verdict{Reason: detect.Unsearched}))
 		}
 		// No run can read what is gone, or what the user may not.
 		if disk.LeadsNowhere(err) || errors.Is(err, fs.ErrPermission) {
@@ -104,7 +104,7 @@ func (w *walker) visit(n *node, at spot) error {
 		}
 		return err
 	}
-	if n.verdict.Reason != secret.Nothing {
+	if n.verdict.Reason != detect.Nothing {
 		note(w, &w.found.Hits, at.hit(n.verdict))
 	}
 	if at.far == nil && n.kind == directory && n.zone < hiddenTop && len(w.Home)+len(at.path) > longestDir {
@@ -127,13 +127,13 @@ func note[T any](w *walker, list *[]T, item T) {
 }
 
 // enter gives a verdict on a directory that cannot be searched, though a run could get into it.
-func (w *walker) enter(n *node, at spot, status disk.Status) ([]node, secret.Verdict, error) {
+func (w *walker) enter(n *node, at spot, status disk.Status) ([]node, detect.Verdict, error) {
 	const listAndEnter = 0o500
 	if status.Mode&listAndEnter != listAndEnter && w.couldOpen(status) && n.zone < hiddenTop {
-		return nil, secret.Verdict{Reason: secret.Unsearched}, nil
+		return nil, detect.Verdict{Reason: detect.Unsearched}, nil
 	}
 	children, err := w.list(n, at)
-	return children, secret.Verdict{}, err
+	return children, detect.Verdict{}, err
 }
 
 // couldOpen reports whether a run could change the mode that keeps the search out. Root is not kept out, and a copy fails there.

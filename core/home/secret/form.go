@@ -3,10 +3,9 @@ package secret
 import (
 	"strings"
 
+	"example.com/quarters/core/home/secret/detect"
 	"example.com/quarters/core/home/syntax"
 )
-
-const shown = "‹masked›"
 
 // A placeholder is a mark, inside the syntax that makes it fit its place.
 type placeholder struct{ before, mark, after string }
@@ -32,22 +31,66 @@ var (
 	plainText  = form{}
 	yamlScalar = form{empty: `""`}
 	newString  = form{open: `"`, close: `"`, empty: `""`} // for a number in JSON or TOML
+	comment    = form{open: "# ", close: "\n"}
 	// fish expands nothing in fish_variables. The mark joins the variable's name
 	// instead, so that the real name stays unset and fish still keeps the line.
 	universal = form{open: "_", close: ":", empty: ":"}
 )
 
-func (f form) around(mark, variable string) placeholder {
-	p := placeholder{f.open, mark, f.close}
+// formOf picks the form that fits a finding's place.
+func formOf(doc *detect.Document, f detect.Finding) form {
+	switch f.Spelling {
+	case detect.YAMLScalar:
+		return yamlScalar
+	case detect.BareLiteral:
+		return newString
+	case detect.FishVariable:
+		return universal
+	case detect.WholeFile:
+		return comment
+	case detect.ShellText:
+		return shellForm(doc.Format, f.Quoting, doc.Text[f.End:])
+	default:
+		return plainText
+	}
+}
+
+// shellForm returns the form that expands under some quoting. rest is the text after the placeholder.
+func shellForm(format syntax.Format, quoting syntax.Quote, rest string) form {
+	f := form{expansion: braced}
+	if format == syntax.Fish || format == syntax.Tmux {
+		f.expansion = dollar
+	}
+	nameWouldGoOn := rest != "" && (syntax.IsNameByte(rest[0]) || rest[0] == '[')
+	switch {
+	case format == syntax.Csh && quoting == syntax.Bare: // csh stops at an unset variable
+		return newString
+	case format == syntax.Csh || quoting == syntax.Verbatim:
+		return plainText
+	case quoting == syntax.Bare:
+		f.open, f.close, f.empty = `"`, `"`, `""`
+	case quoting == syntax.Single:
+		f.open, f.close = `'"`, `"'`
+	case quoting == syntax.Escaped:
+		f.open, f.close = `'"`, `"$'`
+	case f.expansion == dollar && nameWouldGoOn:
+		f.close = `""`
+	}
+	return f
+}
+
+// around writes a mark in this form.
+func (f form) around(mark string, secret detect.Finding) placeholder {
+	p := placeholder{before: f.open, mark: mark, after: f.close}
 	switch f.expansion {
 	case braced:
-		if variable != "" {
-			p.before += "${" + variable + ":-}"
+		if secret.IsVariable {
+			p.before += "${" + secret.Name + ":-}"
 		}
 		p.before, p.after = p.before+"${", ":-}"+p.after
 	case dollar:
-		if variable != "" {
-			p.before += "$" + variable
+		if secret.IsVariable {
+			p.before += "$" + secret.Name
 		}
 		p.before += "$"
 	case noExpansion:
@@ -55,46 +98,23 @@ func (f form) around(mark, variable string) placeholder {
 	return p
 }
 
-// expanding returns the form that expands under some quoting. next is the byte
-// after the placeholder.
-func expanding(format syntax.Format, quote syntax.Quote, next byte) form {
-	f := form{expansion: braced}
-	if format == syntax.Fish || format == syntax.Tmux {
-		f.expansion = dollar
-	}
-	switch {
-	case format == syntax.Csh && quote == syntax.Bare: // csh stops at an unset variable
-		return newString
-	case format == syntax.Csh || quote == syntax.Verbatim:
-		return plainText
-	case quote == syntax.Bare:
-		f.open, f.close, f.empty = `"`, `"`, `""`
-	case quote == syntax.Single:
-		f.open, f.close = `'"`, `"'`
-	case quote == syntax.Escaped:
-		f.open, f.close = `'"`, `"$'`
-	case f.expansion == dollar && (syntax.IsNameByte(next) || next == '['):
-		f.close = `""`
-	}
-	return f
-}
-
 // unwrap removes a placeholder's syntax from the text on both sides of its mark.
 func unwrap(before, after string) (string, string) {
 	switch {
 	case strings.HasSuffix(before, "${") && strings.HasPrefix(after, ":-}"):
-		before, after = cutVariable(before[:len(before)-2], "${", ":-}"), after[3:]
+		before, after = cutVariable(strings.TrimSuffix(before, "${"), "${", ":-}"), strings.TrimPrefix(after, ":-}")
 	case strings.HasSuffix(before, "$"):
-		before = cutVariable(before[:len(before)-1], "$", "")
+		before = cutVariable(strings.TrimSuffix(before, "$"), "$", "")
 	case strings.HasSuffix(before, universal.open) && strings.HasPrefix(after, universal.close):
-		return before[:len(before)-1] + ":", after[1:]
+		return strings.TrimSuffix(before, universal.open) + ":", strings.TrimPrefix(after, universal.close)
 	}
 	if strings.HasSuffix(before, `'"`) && strings.HasPrefix(after, `"'`) {
-		return before[:len(before)-2], after[2:]
+		return strings.TrimSuffix(before, `'"`), strings.TrimPrefix(after, `"'`)
 	}
 	return before, after
 }
 
+// cutVariable removes the variable that a text ends with, if it ends with one.
 func cutVariable(text, opener, closer string) string {
 	rest, closed := strings.CutSuffix(text, closer)
 	end := len(rest)

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"example.com/quarters/core/home/secret/detect"
 )
 
 var masker = NewMasker("0123456789abcdef")
@@ -32,7 +34,7 @@ func checkRoundTrip(t testing.TB, name string, data []byte) {
 	if bytes.Contains(data, []byte(masker.prefix())) {
 		return
 	}
-	source := scan(name, data)
+	source := detect.Scan(name, data)
 	if restored, err := masker.restore(name, string(masked), source, masker.placeholders(name, source)); err != nil || !bytes.Equal(restored, data) {
 		t.Fatalf("%s: %q, checked in full, came back as %q, %v", name, data, restored, err)
 	}

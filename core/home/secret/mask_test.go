@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf16"
+
+	"example.com/quarters/core/home/secret/detect"
 )
 
 // Made-up values, written in two parts so that secret scanners leave them alone.
@@ -43,6 +45,8 @@ var samples = map[string][]string{
 		`tool --password=«a,b\ c\&d}» next`,
 		`curl -u «` + githubToken + `»:«pw» https://«` + githubToken + `»:«pw»@example.com`,
 		`mysql -u me -p«abc» db; sshpass -p «def» ssh host`,
+		`curl --user bob:'«a b»' -sSu me:«def»; podman login -p «ghi» host; ssh -p 2222 host`,
+		`make API_TOKEN?=«q7Zk2Lw9Xp4Rt8Vb3Nc6»; curl https://chat.example.net/hooks/«x7Zk2Lw9Xp4Rt8Vb3Nc6»`,
 		`git config --global github.token «abc»`,
 		`npm config set //registry.example.com/:_authToken «abc»`,
 		"cat <<EOF\nit's TOKEN=«abc»\nEOF\ncat <<'EOF'\nTOKEN=«def»\nEOF\nTOKEN=«'ghi'»",
@@ -77,6 +81,7 @@ var samples = map[string][]string{
 		"NAME=O'Brien\nPASSWORD=«a b&c;d» # note\nexport API_KEY = «'x'»",
 		"PASSWORD=«ab$cd/ef»\nADMIN_TOKEN=«$2b$10$N9qo8uLOickgx2ZMRZoMye/IjZAgcfl7p92ldGxad68»",
 		"PRIVATE_KEY=«\"one\ntwo\"»\nPORT=80",
+		"NOTIFY=«https://chat.example.net/hooks/x7Zk2Lw9Xp4Rt8Vb3Nc6»\nVENDOR=«q7Zk2Lw9Xp4Rt8Vb3Nc6»",
 		"#SECRET=«a#b»\nURL=«redis://:pw@host»\nTOKEN=${OTHER}",
 	},
 	".gitconfig": {
@@ -121,12 +126,13 @@ var unmark = strings.NewReplacer("«", "", "»", "")
 
 // marked writes a text as in samples.
 func marked(name, text string) string {
-	doc := scan(name, []byte(text))
-	with := make([]placeholder, len(doc.findings))
-	for i, f := range doc.findings {
+	doc := detect.Scan(name, []byte(text))
+	with := make([]placeholder, len(doc.Findings))
+	for i, f := range doc.Findings {
 		with[i] = placeholder{"«", f.In(text), "»"}
 	}
-	return string(doc.replace(with))
+	out, _ := replaceSecrets(doc, with)
+	return string(out)
 }
 
 func TestFindsSecrets(t *testing.T) {

@@ -6,11 +6,13 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+
+	"example.com/quarters/core/home/secret/detect"
 )
 
 // fillIn writes the placeholders of original in place of ①, ② and ③.
 func fillIn(name, original, text string) string {
-	for i, p := range masker.placeholders(name, scan(name, []byte(original))) {
+	for i, p := range masker.placeholders(name, detect.Scan(name, []byte(original))) {
 		text = strings.ReplaceAll(text, string('①'+rune(i)), p.before+p.mark+p.after)
 	}
 	return text
@@ -25,6 +27,7 @@ func TestRestoreAccepts(t *testing.T) {
 		{"same name above", ".zshrc", "TOKEN=a", "TOKEN=mine\nTOKEN=①", "TOKEN=mine\nTOKEN=a"},
 		{"replaced", ".zshrc", "TOKEN=a", "TOKEN=mine", "TOKEN=mine"},
 		{"command commented out", ".zshrc", "tool --token=a x", "b\n  # tool --token=① x", "b\n  # tool --token=a x"},
+		{"caught by the net", ".zshrc", "curl -u me:'s3cret' x", "b\ncurl -u me:'①' x", "b\ncurl -u me:'s3cret' x"},
 		{"commands reordered", ".zshrc", "a --token=x\nb --token=y", "b --token=②\na --token=①", "b --token=y\na --token=x"},
 		{"quotes dropped", ".npmrc", `_auth="dXNlcjpw"`, "a=1\n_auth=①", "a=1\n_auth=dXNlcjpw"},
 		{"URL path", ".gitconfig", "[a]\nurl = https://me:pw@h/x", "[a]\nurl = https://me:①@h/y", "[a]\nurl = https://me:pw@h/y"},
@@ -63,6 +66,7 @@ func TestRestoreRefuses(t *testing.T) {
 		{"command changed", ".zshrc", curl, `curl -H "X-Token: ①" other`, 1},
 		{"command continued", ".zshrc", curl, "curl -H \"X-Token: ①\" good \\\nother", 1},
 		{"command piped", ".zshrc", curl, "curl -H \"X-Token: ①\" good |\nother", 1},
+		{"becomes a lookalike", ".zshrc", "curl -u me:s3cret", "date -u me:①", 1},
 		{"env file argument", ".env", sh, "curl -d TOKEN=①", 1},
 		{"URL host", ".gitconfig", "url = https://me:s3cret@h/", "url = https://me:①@h.other/", 1},
 		{"URL user", ".gitconfig", "url = https://me:s3cret@h/", "url = https://you:①@h/", 1},

@@ -41,7 +41,7 @@ func (m Masker) strayAt(name, text string, mark, linesBefore int) *StrayError {
 	if first > excerptReach {
 		excerpt = "…" + excerpt[first-excerptReach:]
 	}
-	return &StrayError{linesBefore + strings.Count(text[:mark], "\n") + 1, strings.ToValidUTF8(excerpt, "")}
+	return &StrayError{Line: linesBefore + strings.Count(text[:mark], "\n") + 1, Text: strings.ToValidUTF8(excerpt, "")}
 }
 
 // chunks spares a tree of many small files one buffer each.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/quarters/core/home/secret"
+	"example.com/quarters/core/home/secret/detect"
 	"example.com/quarters/platform/work"
 )
 
@@ -34,13 +35,13 @@ func (c *collection) emptySecrets() {
 
 func withoutSecrets(name string, data []byte) (stripped []byte, safe bool) {
 	// A zsh completion describes options such as --password, and emptying those would break it.
-	if bytes.HasPrefix(data, []byte("#compdef ")) && secret.Search(name, data, secret.Evident).Reason == secret.Nothing {
+	if bytes.HasPrefix(data, []byte("#compdef ")) && detect.Search(name, data, detect.Evident).Reason == detect.Nothing {
 		return data, true
 	}
-	found := secret.Search(name, data, secret.Plausible)
+	found := detect.Search(name, data, detect.Plausible)
 	stripped, count := secret.Strip(name+found.Suffix, data)
 	if count > 0 && bytes.IndexByte(data, 0) >= 0 { // cutting a value out would break it
 		return nil, false
 	}
-	return stripped, found.Reason == secret.Nothing || found.Maskable || secret.Search(name, stripped, secret.Plausible).Reason == secret.Nothing
+	return stripped, found.Reason == detect.Nothing || found.Maskable || detect.Search(name, stripped, detect.Plausible).Reason == detect.Nothing
 }
