@@ -1,5 +1,3 @@
-// Package finder searches a whole home for the files that hold secrets, by their contents. It passes over
-// what cannot hold the user's own, and keeps an index, so that a later search reads only what has changed.
 package finder
 
 import (
@@ -75,13 +73,15 @@ func Search(ctx context.Context, opts Options, report work.Progress) (Result, er
 	}
 	defer home.Close()
 	w := &walker{Options: opts, home: home, table: sync.OnceValue(pathtable.New), started: time.Now(), report: report}
-	if w.shut, err = shutMounts(opts); err != nil {
+	w.shut, err = shutMounts(opts)
+	if err != nil {
 		return Result{}, err
 	}
 	key := indexKey(opts, w.shut)
 	roots := loadIndex(opts.Index, key)
 	start := spot{name: ".", path: ".", levels: anyDepth}
 	if len(roots) != 1+len(opts.Moved) {
+		// With no index, the search takes long enough to report its progress.
 		start.share = whole
 		roots = []node{{name: ".", kind: directory, zone: top}}
 		for _, dir := range opts.Moved {
@@ -103,6 +103,7 @@ func Search(ctx context.Context, opts Options, report work.Progress) (Result, er
 
 func (w *walker) result() Result {
 	r := w.found
+	// Of the hits under one name, that with the weightiest reason stays.
 	slices.SortFunc(r.Hits, func(a, b Hit) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(b.Reason, a.Reason)) })
 	r.Hits = slices.CompactFunc(r.Hits, func(a, b Hit) bool { return a.Name == b.Name })
 	slices.Sort(r.Links)
@@ -111,13 +112,17 @@ func (w *walker) result() Result {
 	return r
 }
 
+var remoteOrVirtual = []string{
+	"nfs", "nfs4", "cifs", "smb3", "smbfs", "afpfs", "afs", "ceph", "9p", "webdav", "fuse", "macfuse", "autofs", "proc", "sysfs", "devtmpfs",
+}
+
 // shutMounts lists the mounts in the home that are not entered. Even a stat could hang on one whose server is gone.
 func shutMounts(opts Options) (paths []string, err error) {
 	mounts, err := mountinfo.GetMounts(mountinfo.PrefixFilter(opts.Home))
 	for _, mount := range mounts {
 		family, _, _ := strings.Cut(mount.FSType, ".")
-		remote := among(" nfs nfs4 cifs smb3 smbfs afpfs afs ceph 9p webdav fuse macfuse autofs proc sysfs devtmpfs ", family)
-		if rel, _ := disk.Below(mount.Mountpoint, opts.Home); rel != "" && (remote || opts.Enclosed) {
+		mayHang := slices.Contains(remoteOrVirtual, family)
+		if rel, _ := disk.Below(mount.Mountpoint, opts.Home); rel != "" && (mayHang || opts.Enclosed) {
 			paths = append(paths, rel)
 		}
 	}

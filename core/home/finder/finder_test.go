@@ -49,6 +49,7 @@ func TestWhereTheSearchLooks(t *testing.T) {
 		"code/app/.git/config": "[remote \"a\"]\n\turl = https://me:tea-kettle@host/a\n", "code/venv/.env": dotenv,
 		".config/nvim/lua/ai.lua": "vim.g.api_key = \"q7Zk2Lw9Xp4Rt8Vb3Nc6Hd1Jf5\"\n", ".sdk/login.yml": weak,
 		"code/old/.hg/hgrc": "[paths]\ndefault = https://me:tea-kettle@host/a\n", ".gnus.el": "(setq smtp-password \"tea-kettle\")\n",
+		"Library/Application Support/tool/a.yml": weak,
 	}
 	left := spacetest.Files{
 		"code/app/compose.yml": weak, "code/app/testdata/a.yml": strong, "code/app/.env.example": dotenv, "code/app/main.go": strong,
@@ -56,10 +57,19 @@ func TestWhereTheSearchLooks(t *testing.T) {
 		"code/venv/pyvenv.cfg": "", "code/venv/lib/a.yml": strong, "go/pkg/mod/a/a.yml": strong, "mods/a@v1.0.0/a.yml": strong,
 		".sdk/bin/a": "", ".sdk/lib/a.yml": strong, ".sdk/share/a.yml": strong, ".cache/tool/a.yml": strong, ".config/nvim/.git/HEAD": "",
 		".tool/plugin/LICENSE": "", ".tool/plugin/a.yml": weak, ".aws/config": weak, ".bash_history": weak, "store/a.yml": weak,
+		"Library/Group Containers/a/a.yml": weak, "Library/Mobile Documents/a/a.yml": weak,
 	}
 	maps.Copy(left, found)
 	if got, _ := search(t, newHome(t, left)); !slices.Equal(got, slices.Sorted(maps.Keys(found))) {
 		t.Errorf("found %q", got)
+	}
+}
+
+func TestOnlyMacOSKeepsTheSearchOutOfDesktopAndDocuments(t *testing.T) {
+	for _, path := range []string{"Desktop", "Documents"} {
+		if !wouldPrompt("darwin", path) || wouldPrompt("linux", path) || wouldPrompt("darwin", "code/"+path) {
+			t.Errorf("%s is skipped in the wrong places", path)
+		}
 	}
 }
 

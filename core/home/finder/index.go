@@ -32,7 +32,10 @@ func indexKey(opts Options, shut []string) string {
 func loadIndex(path, key string) []node {
 	data, err := disk.Read(path, math.MaxInt32)
 	end := len(data) - crc32.Size
-	if err != nil || end < len(key) || string(data[:len(key)]) != key || crc32.ChecksumIEEE(data[:end]) != binary.LittleEndian.Uint32(data[end:]) {
+	if err != nil || end < len(key) || string(data[:len(key)]) != key {
+		return nil
+	}
+	if crc32.ChecksumIEEE(data[:end]) != binary.LittleEndian.Uint32(data[end:]) {
 		return nil
 	}
 	d := decoder{rest: string(data[len(key):end])}
@@ -54,11 +57,13 @@ func saveIndex(path, key string, roots []node) {
 	defer held.Release()
 	data := appendNodes([]byte(key), roots)
 	data = binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
-	if staged := path + ".new"; os.WriteFile(staged, data, 0o600) != nil || os.Rename(staged, path) != nil {
+	staged := path + ".new"
+	if os.WriteFile(staged, data, 0o600) != nil || os.Rename(staged, path) != nil {
 		_ = os.Remove(staged) // the old index is only slower
 	}
 }
 
+// appendNodes writes a count, and then each node with its children.
 func appendNodes(data []byte, nodes []node) []byte {
 	nodes = slices.DeleteFunc(nodes, func(n node) bool { return n.kind == binaryFile && n.verdict.Reason == detect.Nothing })
 	data = binary.LittleEndian.AppendUint32(data, uint32(len(nodes)))
@@ -74,6 +79,7 @@ func appendNodes(data []byte, nodes []node) []byte {
 	return data
 }
 
+// A decoder reads what appendNodes wrote. Once it is damaged, its results mean nothing.
 type decoder struct {
 	rest    string
 	damaged bool
@@ -81,7 +87,10 @@ type decoder struct {
 
 func (d *decoder) nodes() []node {
 	count := d.number(4)
-	if d.damaged = d.damaged || count > uint64(len(d.rest)); d.damaged || count == 0 {
+	if count > uint64(len(d.rest)) {
+		d.damaged = true
+	}
+	if d.damaged || count == 0 {
 		return nil
 	}
 	nodes := make([]node, count)

@@ -23,8 +23,9 @@ func (w *walker) visitLink(n *node, at spot) error {
 		note(w, &w.found.Links, statefile.Name(at.path))
 		return nil
 	}
-	if w.aim(n, at); len(n.children) == 0 {
-		return w.each(nil, at)
+	w.resolve(n, at)
+	if len(n.children) == 0 {
+		return w.each(nil, at) // which counts it as done
 	}
 	target := &n.children[0]
 	if filepath.IsAbs(target.name) && !filepath.IsAbs(at.path) {
@@ -33,13 +34,14 @@ func (w *walker) visitLink(n *node, at spot) error {
 	return w.visit(target, spot{name: at.name, path: target.name, levels: levelsBehindLink, hops: at.hops + 1, share: at.share})
 }
 
-// aim gives a link its target as its child. Finding that takes many calls, which one stat through the link mostly spares.
-func (w *walker) aim(n *node, at spot) {
+// resolve gives a link its target as its child. Finding that takes many calls, which one stat through the link mostly spares.
+func (w *walker) resolve(n *node, at spot) {
 	var stamp uint64
 	if info, err := os.Stat(w.absolute(at.path)); err == nil {
 		stamp = w.sum(disk.StampOf(info))
 	}
-	if stamp != 0 && stamp == n.stamp && (len(n.children) == 0 || disk.Exists(w.absolute(n.children[0].name))) {
+	unchanged := stamp != 0 && stamp == n.stamp
+	if unchanged && (len(n.children) == 0 || disk.Exists(w.absolute(n.children[0].name))) {
 		return
 	}
 	if stamp != n.stamp {
@@ -58,31 +60,36 @@ func (w *walker) aim(n *node, at spot) {
 func (w *walker) target(n *node, at spot) (target node, ok bool) {
 	start := w.absolute(at.path)
 	actual, err := filepath.EvalSymlinks(start)
-	if err != nil || at.hops == mostHops || disk.Within(w.Home, actual) || actual != start && disk.Within(start, actual) {
-		return target, false
+	if err != nil || at.hops == mostHops {
+		return node{}, false
 	}
-	rel, inHome := disk.Below(actual, w.Home)
+	leadsUp := disk.Within(w.Home, actual) || (actual != start && disk.Within(start, actual))
+	if leadsUp || (w.Store != "" && disk.Within(actual, w.Store)) {
+		return node{}, false
+	}
 	info, err := os.Lstat(actual)
 	switch {
-	case err != nil || !info.IsDir() && !info.Mode().IsRegular():
-		return target, false
-	case inHome:
-		target.name, ok = rel, !w.passedOver(rel)
+	case err != nil:
+		return node{}, false
+	case info.IsDir():
+		target = node{kind: directory, zone: n.zone}
+	case info.Mode().IsRegular() && n.zone.reads(filepath.Base(at.name)):
+		target = node{kind: file, zone: n.zone}
 	default:
-		target.name, ok = actual, !w.Enclosed && IsPersonal(actual, info)
+		return node{}, false
 	}
-	if target.kind, target.zone = file, n.zone; info.IsDir() {
-		target.kind = directory
-	} else {
-		ok = ok && n.zone.reads(filepath.Base(at.name))
+	if rel, inHome := disk.Below(actual, w.Home); inHome {
+		target.name = rel
+		return target, !w.passedOver(rel)
 	}
-	return target, ok && (w.Store == "" || !disk.Within(actual, w.Store))
+	target.name = actual
+	return target, !w.Enclosed && IsPersonal(actual, info)
 }
 
 // passedOver reports a path of the home that no link makes worth a search.
 func (w *walker) passedOver(rel string) bool {
 	for at := rel; at != "."; at = pathtable.Parent(at) {
-		if isInstalled(at) || slices.Contains(w.shut, at) {
+		if isSkipped(at) || slices.Contains(w.shut, at) {
 			return true
 		}
 	}

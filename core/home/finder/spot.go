@@ -14,17 +14,17 @@ type spot struct {
 	name, path string // by way of links, and without
 	levels     int    // how much deeper the walk goes
 	hops       int    // the links that it has followed
-	share      int64  // of the whole search, as far as the listings above can tell
+	share      int64  // its part of the whole search, for reporting progress
 	far        *Hit   // the directory that is hidden for any find here, if the path is too long to hide
 }
 
 const (
 	anyDepth       = math.MaxInt
-	whole    int64 = 1 << 50
+	whole    int64 = 1 << 50 // large enough to be divided among the entries at every level
 )
 
 func (s spot) child(name string) spot {
-	if s.name == s.path {
+	if s.name == s.path { // no link led here, so one string serves for both
 		s.path = tree.Join(s.path, name)
 		s.name = s.path
 	} else {
@@ -45,5 +45,5 @@ func (s spot) hit(verdict detect.Verdict) Hit {
 	return hit
 }
 
-// Below this, a path might be too long for the calls that hide it.
+// longestDir is the length past which a path in a directory might be too long for the calls that hide it.
 const longestDir = disk.LongestPath - 512

@@ -45,18 +45,19 @@ type walker struct {
 	Options
 	home    disk.Dir
 	table   func() *pathtable.Table
-	shut    []string
+	shut    []string // the mounts that are not entered
 	started time.Time
 	report  work.Progress
 	ctx     context.Context
 	pool    work.Pool
 
-	changed atomic.Bool
-	done    atomic.Int64
+	changed atomic.Bool  // so the index has to be saved
+	done    atomic.Int64 // the sum of the shares that are searched
 	mu      sync.Mutex
 	found   Result
 }
 
+// each visits the entries of a directory, several at once.
 func (w *walker) each(nodes []node, in spot) error {
 	if len(nodes) == 0 && in.share > 0 {
 		w.report.Report(w.done.Add(in.share), whole)
@@ -65,7 +66,6 @@ func (w *walker) each(nodes []node, in spot) error {
 	for i := range nodes {
 		n, at := &nodes[i], in.child(nodes[i].name)
 		var err error
-		// Handing over costs as much as several stats.
 		if n.stamp == 0 || len(n.children) > worthSharing {
 			err = w.pool.Share(func() error { return w.visit(n, at) })
 		} else {
@@ -78,22 +78,15 @@ func (w *walker) each(nodes []node, in spot) error {
 	return w.ctx.Err()
 }
 
+// worthSharing is the number of entries past which a known directory goes to another worker. That costs as much as several stats.
 const worthSharing = 3
 
+// visit brings a node up to date, notes what it holds, and goes on to its children.
 func (w *walker) visit(n *node, at spot) error {
 	if n.kind == link {
 		return w.visitLink(n, at)
 	}
-	status, err := w.home.Lstat(at.path)
-	if stamp := w.sum(stampOf(status)); err == nil && (stamp != n.stamp || stamp == 0) {
-		w.changed.Store(true)
-		if n.stamp = stamp; n.kind == directory {
-			n.children, n.verdict, err = w.enter(n, at, status)
-		} else {
-			n.verdict, err = w.read(n, at, status)
-		}
-	}
-	if err != nil {
+	if err := w.refresh(n, at); err != nil {
 		n.stamp, n.verdict, n.children = 0, detect.Verdict{}, nil
 		if errors.Is(err, syscall.ENAMETOOLONG) && at.far != nil {
 			note(w, &w.found.Hits, at.hit(detect.Verdict{Reason: detect.Unsearched}))
@@ -107,7 +100,7 @@ func (w *walker) visit(n *node, at spot) error {
 	if n.verdict.Reason != detect.Nothing {
 		note(w, &w.found.Hits, at.hit(n.verdict))
 	}
-	if at.far == nil && n.kind == directory && n.zone < hiddenTop && len(w.Home)+len(at.path) > longestDir {
+	if at.far == nil && n.kind == directory && !n.zone.isHidden() && len(w.Home)+len(at.path) > longestDir {
 		at.far = &Hit{Name: statefile.Name(at.name), Path: statefile.Name(at.path)}
 	}
 	if n.zone == hiddenTop && n.kind == directory {
@@ -120,20 +113,41 @@ func (w *walker) visit(n *node, at spot) error {
 	return w.each(children, at)
 }
 
+// refresh reads a file or lists a directory, unless its stamp shows that the last search did.
+func (w *walker) refresh(n *node, at spot) error {
+	status, err := w.home.Lstat(at.path)
+	if err != nil {
+		return err
+	}
+	stamp := w.sum(stampOf(status))
+	if stamp != 0 && stamp == n.stamp {
+		return nil
+	}
+	n.stamp = stamp
+	w.changed.Store(true)
+	switch {
+	case n.kind != directory:
+		n.verdict, err = w.read(n, at, status)
+	case w.isShutToSearchOnly(n, status):
+		n.children, n.verdict = nil, detect.Verdict{Reason: detect.Unsearched}
+	default:
+		n.verdict = detect.Verdict{}
+		n.children, err = w.list(n, at)
+	}
+	return err
+}
+
+// note adds to one of the lists in the result, which all workers share.
 func note[T any](w *walker, list *[]T, item T) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	*list = append(*list, item)
 }
 
-// enter gives a verdict on a directory that cannot be searched, though a run could get into it.
-func (w *walker) enter(n *node, at spot, status disk.Status) ([]node, detect.Verdict, error) {
+// isShutToSearchOnly reports a directory that cannot be searched, though a run could get into it.
+func (w *walker) isShutToSearchOnly(n *node, status disk.Status) bool {
 	const listAndEnter = 0o500
-	if status.Mode&listAndEnter != listAndEnter && w.couldOpen(status) && n.zone < hiddenTop {
-		return nil, detect.Verdict{Reason: detect.Unsearched}, nil
-	}
-	children, err := w.list(n, at)
-	return children, detect.Verdict{}, err
+	return status.Mode&listAndEnter != listAndEnter && w.couldOpen(status) && !n.zone.isHidden()
 }
 
 // couldOpen reports whether a run could change the mode that keeps the search out. Root is not kept out, and a copy fails there.
@@ -150,7 +164,7 @@ func (w *walker) list(n *node, at spot) (children []node, err error) {
 	dir := recognise(n.zone, at.name, entries, w.table)
 	for _, entry := range entries {
 		child, kept := dir.admit(entry)
-		if !kept || child.kind == directory && at.levels <= 0 {
+		if !kept || (child.kind == directory && at.levels <= 0) {
 			continue
 		}
 		if path := at.child(child.name).path; w.absolute(path) == w.Store || slices.Contains(w.shut, path) {

@@ -32,7 +32,7 @@ const (
 )
 
 // HasCommands reports whether Walk can read the format.
-func (f Format) HasCommands() bool { return f <= Tmux }
+func (f Format) HasCommands() bool { return f == Shell || f == Fish || f == Csh || f == Tmux }
 
 // FormatOf returns the format of the file at a slash path below the home.
 // Letter case and endings such as .local or .bak make no difference.
@@ -69,7 +69,8 @@ func FormatOf(name string) Format {
 func FormatOfText(name string, text []byte) Format {
 	format := FormatOf(name)
 	for line := range bytes.Lines(bytes.TrimPrefix(text, []byte("\ufeff"))) {
-		if line = bytes.TrimSpace(line); len(line) == 0 || line[0] == '#' || line[0] == ';' {
+		line = bytes.TrimSpace(line)
+		if len(line) == 0 || line[0] == '#' || line[0] == ';' {
 			continue
 		}
 		if format == Shell && len(line) > 1 && line[0] == '[' && unicode.IsLetter(rune(line[1])) {

@@ -4,12 +4,15 @@ import "strings"
 
 // IsNameByte reports whether c can be part of a variable's name.
 func IsNameByte(c byte) bool {
-	return c == '_' || 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9'
+	return c == '_' || ('a' <= c && c <= 'z') || ('A' <= c && c <= 'Z') || ('0' <= c && c <= '9')
 }
 
 // NameLength returns the length of the variable name that text starts with, or 0.
 func NameLength(text string) (n int) {
-	for n < len(text) && IsNameByte(text[n]) && (n > 0 || text[0] > '9') {
+	if text != "" && '0' <= text[0] && text[0] <= '9' {
+		return 0
+	}
+	for n < len(text) && IsNameByte(text[n]) {
 		n++
 	}
 	return n
@@ -70,7 +73,8 @@ func SkipFlags(text string, words []Span) []Span {
 func SetsValue(text string, arguments []Span) bool {
 	for _, word := range arguments[:len(arguments)-len(SkipFlags(text, arguments))] {
 		flag := word.In(text)
-		if flag == "--query" || flag == "--erase" || flag == "--show" || !strings.HasPrefix(flag, "--") && strings.ContainsAny(flag, "qenS") {
+		asksByLetter := !strings.HasPrefix(flag, "--") && strings.ContainsAny(flag, "qenS")
+		if asksByLetter || flag == "--query" || flag == "--erase" || flag == "--show" {
 			return false
 		}
 	}

@@ -86,7 +86,8 @@ func (l *lexer) commands(closer byte) {
 			continue
 		case c == '\n' || c == '\r':
 			endCommand(false)
-			if l.pos++; len(l.heredocs) > 0 {
+			l.pos++
+			if len(l.heredocs) > 0 {
 				l.heredocBodies()
 				statement.End = l.pos
 			}
@@ -110,10 +111,11 @@ func (l *lexer) commands(closer byte) {
 			l.redirection()
 		case c == '(' && l.format != Fish && l.peek(1) == '(':
 			l.balanced('(', ')') // arithmetic, where << starts no here-document
-		case c == ';' || c == '&' || c == '|' || c == ')' || c == '(' && l.format != Fish:
+		case c == ';' || c == '&' || c == '|' || c == ')' || (c == '(' && l.format != Fish):
 			doubled := (c == '&' || c == '|') && l.peek(1) == c
 			endCommand(c == '|' && !doubled)
-			if l.pos++; doubled {
+			l.pos++
+			if doubled {
 				l.pos++
 			} else if c == '(' {
 				groups++
@@ -127,7 +129,9 @@ func (l *lexer) commands(closer byte) {
 		if statement.Start < 0 {
 			statement.Start = start
 		}
-		statement.End, continues = l.pos, l.text[start] == '|' || l.text[start] == '&' && l.pos-start == 2
+		statement.End = l.pos
+		// After |, || or && the statement goes on past a line's end.
+		continues = l.text[start] == '|' || (l.text[start] == '&' && l.pos-start == len("&&"))
 	}
 	endCommand(false)
 	endStatement()
@@ -178,14 +182,15 @@ func (l *lexer) redirection() {
 	if c := l.peek(0); c == '(' && l.format != Fish {
 		l.substitution(1, ')', Bare)
 		return
-	} else if c == '&' || c == '|' || c == '-' && heredoc {
+	} else if c == '&' || c == '|' || (c == '-' && heredoc) {
 		l.pos++
 	}
 	for l.peek(0) == ' ' || l.peek(0) == '\t' {
 		l.pos++
 	}
 	start = l.pos
-	if l.word('`'); heredoc && l.pos > start {
+	l.word('`')
+	if heredoc && l.pos > start {
 		l.heredocs = append(l.heredocs, l.text[start:l.pos])
 	}
 }

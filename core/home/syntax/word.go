@@ -139,7 +139,8 @@ func (l *lexer) until(closer byte, in Quote) {
 }
 
 func (l *lexer) substitution(opener int, closer byte, outer Quote) {
-	if l.pos += opener; l.depth >= maxDepth {
+	l.pos += opener
+	if l.depth >= maxDepth {
 		l.layout.TooDeep = true
 		return
 	}
@@ -159,7 +160,8 @@ func (l *lexer) balanced(opener, closer byte) {
 		} else if c == closer {
 			open--
 		}
-		if l.special(Bare); open == 0 {
+		l.special(Bare)
+		if open == 0 {
 			return
 		}
 	}
