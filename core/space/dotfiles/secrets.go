@@ -18,7 +18,11 @@ func (c *collection) emptySecrets() {
 	}
 	names := slices.Collect(maps.Keys(c.files))
 	results := work.Map(names, func(name string) result {
-		data, safe := withoutSecrets(name, c.files[name].data)
+		original := c.files[name].data
+		data, safe := withoutSecrets(name, original)
+		if (!safe || !bytes.Equal(data, original)) && c.isPublished(name, original) {
+			return result{original, true}
+		}
 		return result{data, safe}
 	})
 	for i, name := range names {
@@ -33,6 +37,7 @@ func (c *collection) emptySecrets() {
 	}
 }
 
+// withoutSecrets empties the secrets in a file, and reports whether none is left.
 func withoutSecrets(name string, data []byte) (stripped []byte, safe bool) {
 	// A zsh completion describes options such as --password, and emptying those would break it.
 	if bytes.HasPrefix(data, []byte("#compdef ")) && detect.Search(name, data, detect.Evident).Reason == detect.Nothing {
@@ -43,5 +48,8 @@ func withoutSecrets(name string, data []byte) (stripped []byte, safe bool) {
 	if count > 0 && bytes.IndexByte(data, 0) >= 0 { // cutting a value out would break it
 		return nil, false
 	}
-	return stripped, found.Reason == detect.Nothing || found.Maskable || detect.Search(name, stripped, detect.Plausible).Reason == detect.Nothing
+	if found.Reason == detect.Nothing || found.Maskable {
+		return stripped, true
+	}
+	return stripped, detect.Search(name, stripped, detect.Plausible).Reason == detect.Nothing
 }

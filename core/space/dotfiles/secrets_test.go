@@ -12,6 +12,22 @@ func TestACompletionStaysWhole(t *testing.T) {
 	}
 }
 
+func TestCodeThatOnlyLooksLikeASecretStaysWhole(t *testing.T) {
+	for name, text := range map[string]string{
+		".zsh/time.zsh":    "alias now=\"date -u +%Y-%m-%dT%H:%M:%SZ\"\nstamp() { gdate -d \"$1\" -u '+%H:%M:%SZ'; echo %M:%SZ; }\n",
+		".zsh/cloud.zsh":   "echo \"Try: cloud drop --access-key-id AccessKeyId\"\ncloud list --query 'Keys[].AccessKeyId'\n",
+		".zsh/help.zsh":    "echo 'Give --api-key API_KEY once; --password is not enough'\n",
+		".zsh/git.zsh":     "git -c core.askPass=ssh-askpass fetch\nlocal pat='^v[0-9]+x'\n[ $token = 'left-bracket1' ] && diff -u a:main b:main\n",
+		".vim/syntax.vim":  "syn match toolToken \"<[a-z]*>\"\n",
+		".shell/prompt":    "[ \"$PS1\" ] || return\nexport LAST_PWD=\"in:$PWD\"\n",
+		".zsh/options.zsh": "_arguments '-u:user name' '--proxy-user=:user'\n",
+	} {
+		if got, safe := withoutSecrets(name, []byte(text)); string(got) != text || !safe {
+			t.Errorf("%s became %q, safe: %v", name, got, safe)
+		}
+	}
+}
+
 func TestNoSecretComesThroughHoweverItsFileIsSaved(t *testing.T) {
 	for name, text := range map[string]string{
 		".ipython/db.py":   "import db\npassword = \"hunter2\"\n",

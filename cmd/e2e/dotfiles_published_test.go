@@ -1,0 +1,27 @@
+package e2e
+
+import "testing"
+
+func TestACopyOfAPublicFrameworkEqualsItButForTheUsersOwnSecrets(t *testing.T) {
+	t.Parallel()
+	need(t, "git")
+	w := newWorld(t)
+	const example = "export DEMO_TOKEN=q7Zk2Lw9Xp4Rt8Vb3Nc6Hd1Jf5\n"
+	for dir, origin := range map[string]string{".oh-my-zsh": "ohmyzsh/ohmyzsh", ".mine": "me/ohmyzsh"} {
+		w.write(dir+"/plugins/demo/README.md", example)
+		w.write(dir+"/plugins/demo/demo.plugin.zsh", "echo 'Set DEMO_SECRET=\"ab1cde234fgh\"'\n")
+		w.write(dir+"/lib/edited.zsh", "alias l=ls\n")
+		w.sh(`cd ~/` + dir + `; git init -q; git add .; git -c user.name=A -c user.email=a@example.net commit -qm First
+			git remote add origin https://github.com/` + origin + `.git; git update-ref refs/remotes/origin/master HEAD
+			echo export A_TOKEN=OWN-1 >> lib/edited.zsh; echo export B_TOKEN=OWN-2 > lib/committed.zsh
+			git add .; git -c user.name=A -c user.email=a@example.net commit -qm Mine; echo export C_TOKEN=OWN-3 > lib/new.zsh`)
+	}
+	w.ok("create", "work", "--dotfiles", "~/.oh-my-zsh", "--dotfiles", "~/.mine")
+	const copied = "~/.quarters/spaces/work/home"
+	wantText(t, w.sh("diff -r ~/.oh-my-zsh/plugins "+copied+"/.oh-my-zsh/plugins"), "")
+	own := w.sh("cat " + copied + "/.oh-my-zsh/lib/*; grep -r . " + copied + "/.mine")
+	wantMentions(t, own, "A_TOKEN=", "B_TOKEN=", "C_TOKEN=", "DEMO_SECRET=")
+	wantNone(t, own, "OWN-")
+	wantNone(t, own, "q7Zk2")
+	wantNone(t, own, "ab1cde")
+}
