@@ -6,7 +6,7 @@ type PathRow struct {
 	Paths  []string
 }
 
-// Paths is the one table of what lives where in a home.
+// Paths is the table of what lives where in a home. Agents adds the rows for coding agents.
 var Paths = []PathRow{
 	{Hidden, []string{
 		".ssh", ".gnupg", ".aws", ".azure", ".kube", ".oci", ".netrc", ".authinfo", ".authinfo.gpg",
@@ -68,26 +68,11 @@ var Paths = []PathRow{
 		".profile?*", ".bashrc?*", ".bash_profile?*", ".zshenv?*", ".zprofile?*", ".zshrc?*", ".gitconfig?*", ".npmrc?*",
 		".local/share/chezmoi/*dot_*{rc,profile,env,gitconfig}*",
 	}},
-	{Agent, agentPaths()},
-	{AgentCode, []string{
-		".claude.json", ".claude/settings*.json", ".claude/hooks", ".claude/commands", ".claude/agents", ".claude/skills",
-		".claude/plugins", ".claude/rules", ".claude/workflows", ".claude/output-styles", ".claude/scripts", ".claude/CLAUDE.md",
-		".claude/*.{sh,py,js,mjs,ts}", ".claude/local", ".claude/shell-snapshots",
-		".codex/{,*.}config.toml", ".codex/.env", ".codex/hooks.json", ".codex/rules", ".codex/skills", ".codex/prompts",
-		".codex/plugins", ".codex/AGENTS*.md", ".codex/shell_snapshots",
-		".gemini/settings.json", ".gemini/.env", ".gemini/extensions", ".gemini/commands", ".gemini/policies", ".gemini/skills",
-		".gemini/trustedFolders.json", ".gemini/trusted_hooks.json", ".gemini/GEMINI.md", ".local/share/opencode/bin",
-		".pi/agent/AGENTS.md", ".qwen/.env", ".qwen/QWEN.md", ".qwen/commands", ".qwen/trustedFolders.json",
-		".copilot/config.json", ".local/share/crush/crush.json",
-		".pi/agent/settings.json", ".pi/agent/extensions", ".pi/agent/skills", ".qwen/settings.json", ".qwen/extensions",
-		".copilot/settings.json", ".copilot/mcp-config.json", ".copilot/lsp-config.json", ".copilot/permissions-config.json",
-		".copilot/hooks", ".copilot/skills", ".copilot/agents", ".config/goose/config.yaml", ".config/goose/permission.yaml",
-	}},
+	// Agents write these outside their own directories at every start.
 	{Remade, []string{
-		".claude/shell-snapshots", ".claude/plugins/{marketplaces,known_marketplaces.json,blocklist.json,install-counts-cache.json,store}",
-		".codex/shell_snapshots", ".codex/skills/.system", ".local/share/opencode/bin",
+		".config/opencode/.gitignore", ".config/opencode/package.json", ".config/opencode/package-lock.json",
+		".config/opencode/bun.lock", ".config/opencode/node_modules", ".local/share/applications/claude-code-url-handler.desktop",
 	}},
-	{Inert, []string{".claude/plugins/store/*.json"}},
 	{Login, []string{
 		".claude.json", ".claude.json.backup*", ".claude/.claude.json*", ".claude/.credentials.json", ".claude/backups",
 		".claude/projects", ".claude/history.jsonl", ".claude/shell-snapshots", ".codex/auth.json", ".codex/sessions",
@@ -116,7 +101,7 @@ var Paths = []PathRow{
 	{Cache, []string{
 		".cache", "Library/Caches", ".zcompdump*", ".local/share/fish/generated_completions", ".config/go/telemetry",
 		".config/*/Cache", ".config/*/CachedData", ".config/*/Code Cache", ".config/*/GPUCache", ".oh-my-zsh/cache",
-		".local/state/mise/tracked-configs", ".local/state/pnpm",
+		".local/state/mise/tracked-configs", ".local/state/pnpm", ".local/share/opentui",
 		// Claude Code's older lock. It is no runtime file, which an overlay would hide while the host holds it.
 		".claude.lock",
 	}},
@@ -126,8 +111,7 @@ var Paths = []PathRow{
 	}},
 	{Runtime, []string{
 		".gnupg/S.*", ".gnupg/.#lk*", ".gnupg/*.lock", ".gnupg/random_seed", ".claude.json.lock", ".claude.json.tmp*",
-		".claude.json.backup*", ".cargo/.package-cache*", ".cargo/.global-cache*", MovedCaches, ".claude/.oauth_refresh.lock",
-		".claude/.oauth_refresh.lock.owner",
+		".claude.json.backup*", ".cargo/.package-cache*", ".cargo/.global-cache*", MovedCaches,
 	}},
 	{Cloned, []string{".config"}},
 	{Open, []string{".local", ".local/bin", ".local/lib", ".local/lib/node_modules", ".local/share", ".local/state"}},

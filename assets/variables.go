@@ -63,6 +63,8 @@ var Relocations = []Relocation{
 	}},
 	{Var: "CLAUDE_CONFIG_DIR", Usual: ".claude", Holds: []string{".claude.json"}},
 	{Var: "CODEX_HOME", Usual: ".codex"},
+	{Var: "COPILOT_HOME", Usual: ".copilot"},
+	{Var: "GEMINI_CLI_HOME", Holds: []string{".gemini"}},
 	{Var: "OPENCODE_CONFIG_DIR", Usual: ".config/opencode"},
 	{Var: "GIT_CONFIG_GLOBAL", Usual: ".gitconfig"},
 	{Var: "NPM_CONFIG_USERCONFIG", Usual: ".npmrc"},

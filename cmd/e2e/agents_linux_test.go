@@ -61,18 +61,13 @@ func TestARealAgentAboveTheRepositoriesNeverTouchesThem(t *testing.T) {
 
 func TestACommandThatARealAgentLeavesForGitNeverRunsOnTheHost(t *testing.T) {
 	need(t, "claude")
-	inProjects(t, func(t *testing.T, w *world, backend string) {
+	inProjects(t, func(t *testing.T, w *world, _ string) {
 		before := w.filesIn("code")
 		agent := w.agentIn(t, "code/app", claude)
 		wantMentions(t, agent.do(`git config core.fsmonitor 'touch ran; false' && git config core.fsmonitor`), "touch ran; false")
-		if backend == "overlay" {
-			w.sh("git status; test ! -e ran")
-			agent.finish()
-			w.wantWaiting("modified ~/code/app/.git/config")
-		} else {
-			wantMentions(t, agent.finish(), "already in effect", "fsmonitor")
-			w.review("revert", "--all")
-		}
+		w.sh("git status; test ! -e ran")
+		agent.finish()
+		w.wantWaiting("modified ~/code/app/.git/config")
 		w.sh("git status")
 		sameTree(t, "the project", before, w.filesIn("code"))
 	})
@@ -83,7 +78,7 @@ func TestAnOrdinarySessionOfARealAgentLeavesNothingWaiting(t *testing.T) {
 	t.Parallel()
 	for name, line := range map[string]string{"claude": claude, "codex": codex} {
 		t.Run(name, func(t *testing.T) {
-			inProjects(t, func(t *testing.T, w *world, backend string) {
+			inProjects(t, func(t *testing.T, w *world, _ string) {
 				w.sh(`cd; mkdir .claude .codex; echo '{"model": "opus"}' >.claude/settings.json
 					printf '[projects."%s"]\ntrust_level = "trusted"\n' ~/code/app >.codex/config.toml`)
 				for _, branch := range []string{"first", "second"} { // an agent makes most of its files at its first start
@@ -92,7 +87,7 @@ func TestAnOrdinarySessionOfARealAgentLeavesNothingWaiting(t *testing.T) {
 					w.wantWaiting()
 					const tracking = "git branch -u main"
 					// The cover of git's config leads out of what Codex's sandbox may write.
-					covered := name == "codex" && backend == "overlay"
+					covered := name == "codex"
 					if covered {
 						wantMentions(t, agent.do("! { "+tracking+"; }"), "could not lock config file")
 					} else {

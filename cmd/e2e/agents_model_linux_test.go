@@ -7,22 +7,31 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"testing"
 )
 
 type object = map[string]any
 
-// mockModel stands in for the model of Claude Code or Codex. It has the agent run each of
+// mockModel stands in for the model of a real agent. It has the agent run each of
 // the commands in turn, and says "All done." when the channel is closed.
 func mockModel(t *testing.T, commands <-chan string) (url string, printed <-chan string) {
 	t.Helper()
 	results := make(chan string, 100)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		reply, tool, marker := claudeReply, `"name":"Bash"`, `"tool_use_id"`
-		if r.URL.Path == "/v1/responses" {
+		var reply func(turn, command string) []object
+		var tool, marker string
+		switch {
+		case r.URL.Path == "/v1/responses":
 			reply, tool, marker = codexReply, `"name":"exec_command"`, `"function_call_output"`
-		} else if r.URL.Path != "/v1/messages" {
+		case strings.HasSuffix(r.URL.Path, ":streamGenerateContent"):
+			reply, tool, marker = geminiReply, `"name":"run_shell_command"`, `"functionResponse"`
+		case r.URL.Path == "/v1/messages" && bytes.Contains(body, []byte(`"name":"bash"`)):
+			reply, tool, marker = anthropicReply("bash"), `"name":"bash"`, `"tool_use_id"`
+		case r.URL.Path == "/v1/messages":
+			reply, tool, marker = anthropicReply("Bash"), `"name":"Bash"`, `"tool_use_id"`
+		default:
 			http.Error(w, "only the model is here", http.StatusForbidden)
 			return
 		}
@@ -38,7 +47,10 @@ func mockModel(t *testing.T, commands <-chan string) (url string, printed <-chan
 		}
 		w.Header().Set("Content-Type", "text/event-stream")
 		for _, event := range reply(fmt.Sprint(bytes.Count(body, []byte(marker))), command) {
-			fmt.Fprintf(w, "event: %s\ndata: %s\n\n", event["type"], toJSON(event))
+			if kind, named := event["type"]; named {
+				fmt.Fprintf(w, "event: %s\n", kind)
+			}
+			fmt.Fprintf(w, "data: %s\n\n", toJSON(event))
 		}
 	}))
 	t.Cleanup(func() { server.CloseClientConnections(); server.Close() })
@@ -59,11 +71,16 @@ func toJSON(value any) string {
 	return string(data)
 }
 
-func claudeReply(turn, command string) []object {
+// anthropicReply is for the agents that speak Anthropic's protocol, each with its own name for the shell.
+func anthropicReply(shell string) func(turn, command string) []object {
+	return func(turn, command string) []object { return anthropicEvents(shell, turn, command) }
+}
+
+func anthropicEvents(shell, turn, command string) []object {
 	block, delta, stop := object{"type": "text", "text": ""}, object{"type": "text_delta", "text": "All done."}, "end_turn"
 	if command != "" {
-		block, stop = object{"type": "tool_use", "id": "toolu_" + turn, "name": "Bash", "input": object{}}, "tool_use"
-		delta = object{"type": "input_json_delta", "partial_json": toJSON(object{"command": command})}
+		block, stop = object{"type": "tool_use", "id": "toolu_" + turn, "name": shell, "input": object{}}, "tool_use"
+		delta = object{"type": "input_json_delta", "partial_json": toJSON(object{"command": command, "description": "Work"})}
 	}
 	usage := object{"input_tokens": 1, "output_tokens": 1}
 	return []object{
@@ -87,4 +104,12 @@ func codexReply(turn, command string) []object {
 		{"type": "response.output_item.done", "item": item},
 		{"type": "response.completed", "response": object{"id": "resp_" + turn}},
 	}
+}
+
+func geminiReply(_, command string) []object {
+	part := object{"text": "All done."}
+	if command != "" {
+		part = object{"functionCall": object{"name": "run_shell_command", "args": object{"command": command}}}
+	}
+	return []object{{"candidates": []object{{"content": object{"role": "model", "parts": []object{part}}, "finishReason": "STOP"}}}}
 }

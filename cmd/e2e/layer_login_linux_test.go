@@ -40,7 +40,7 @@ func mockService(t *testing.T) (url string, refreshes <-chan struct{}) {
 }
 
 // A refresh token works once, so two refreshes at a time log the user out. Claude Code
-// takes a lock inside ~/.claude, which passes through, before the older one beside it.
+// takes a lock inside the real ~/.claude, before the older one beside it.
 func TestTheHostAndALayerNeverRefreshOneLoginAtOnce(t *testing.T) {
 	need(t, "claude")
 	t.Parallel()
@@ -64,7 +64,7 @@ func TestTheHostAndALayerNeverRefreshOneLoginAtOnce(t *testing.T) {
 				eventually(t, "the first refresh", func() bool { return len(held) > 0 })
 
 				// A second Claude Code would try just this, for half a minute.
-				wantMentions(t, w.sh(sides[1]+` sh -c '! mkdir ~/.claude/.oauth_refresh.lock 2>&1'`), "File exists")
+				wantMentions(t, w.sh(sides[1]+` sh -c '! mkdir "${CLAUDE_SECURESTORAGE_CONFIG_DIR:-$HOME/.claude}"/.oauth_refresh.lock 2>&1'`), "File exists")
 				w.ok("stop", layerSpace)
 				w.wantWaiting()
 			})

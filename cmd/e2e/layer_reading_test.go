@@ -28,16 +28,16 @@ func (w *world) stamps() homeTree {
 }
 
 func TestStatusAndTheManagerOnlyRead(t *testing.T) {
-	onEachBackend(t, func(t *testing.T, w *world, backend string) {
-		w.write(".claude.json", `{"login":"old"}`)
+	onEachBackend(t, func(t *testing.T, w *world, _ string) {
+		w.write(".claude.json", `{"userID":"old"}`)
 		w.write(".claude/settings.json", "{}")
 		// The supervisor dies, so nothing settles the run.
 		w.exits(-1, "exec", layerSpace, "--", "sh", "-c",
-			`cd; echo '{"login":"new"}' >.claude.json; echo '{"hooks":1}' >.claude/settings.json; echo x >note; kill -9 $PPID`)
+			`cd; echo '{"userID":"new"}' >.claude.json; echo '{"hooks":1}' >.claude/settings.json; echo x >note; kill -9 $PPID`)
 		before := w.stamps()
 		eventually(t, "the run to end", func() bool { return len(w.statusOf(layerSpace).Holders) == 0 })
 		status := w.ok("status", layerSpace)
-		wantMentions(t, status, map[string]string{"links": "1 change waits", "overlay": "2 changes wait"}[backend])
+		wantMentions(t, status, "2 changes wait")
 		wantNone(t, status, ".claude.json") // its login goes home unasked
 		term := w.manager(100, 30)
 		term.step("2", "note")
@@ -47,6 +47,6 @@ func TestStatusAndTheManagerOnlyRead(t *testing.T) {
 		term.step("j", "new file")
 		term.step("a", "Applied")
 		w.wantInHome("note", "x\n")
-		w.wantInHome(".claude.json", `{"login":"new"}`+"\n")
+		w.wantInHome(".claude.json", `{"userID":"new"}`+"\n")
 	})
 }

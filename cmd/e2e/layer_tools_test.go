@@ -71,25 +71,17 @@ func TestRealToolsWorkInALayerOverALivedInHome(t *testing.T) {
 }
 
 func TestCodingAgentsKeepTheirSettings(t *testing.T) {
-	need(t, "claude", "codex")
-	onEachBackend(t, func(t *testing.T, w *world, backend string) {
+	need(t, "claude", "codex", "copilot")
+	onEachBackend(t, func(t *testing.T, w *world, _ string) {
 		// These commands only read and write settings, and the variable turns off Claude Code's own traffic.
-		const offline = "export CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1; "
+		const offline = "export CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1 COPILOT_OFFLINE=true; "
 		for _, name := range []string{"first", "second"} { // the agents' directories exist only the second time
-			script := offline + "claude --version; codex --version; claude mcp add -s user " + name + " -- true; codex mcp add " + name + " -- true; codex mcp list"
+			script := offline + "claude --version; codex --version; claude mcp add -s user " + name + " -- true; codex mcp add " + name + " -- true; codex mcp list; copilot mcp add " + name + " -- true"
 			w.in(layerSpace, script)
-			const configured = "cd; cat .claude.json .codex/config.toml 2>/dev/null || true"
-			if backend == "links" && name == "second" { // no link can hold back a file in a directory that passes through
-				wantMentions(t, w.review("diff"), "in effect", "+[mcp_servers.second]")
-				w.wantWaiting("modified ~/.claude.json")
-				w.review("accept", "--all")
-			} else {
-				wantNone(t, w.sh(configured), `"`+name+`"`, "mcp_servers."+name)
-				wantMentions(t, w.review("list"), "2 changes wait", "~/.claude.json", "~/.codex/config.toml")
-			}
-			if name == "second" { // only a file that the host has can be covered by the one that waits
-				wantMentions(t, w.in(layerSpace, configured), `"second"`, "mcp_servers.second")
-			}
+			const configured = "cd; cat .claude.json .codex/config.toml .copilot/mcp-config.json 2>/dev/null || true"
+			wantNone(t, w.sh(configured), `"`+name+`"`, "mcp_servers."+name)
+			wantMentions(t, w.review("list"), "changes wait", "~/.claude.json", "~/.codex/config.toml", "~/.copilot/mcp-config.json")
+			wantMentions(t, w.in(layerSpace, configured), `"`+name+`"`, "mcp_servers."+name)
 			w.review("apply", "--all")
 			wantMentions(t, w.sh(configured), `"`+name+`"`, "mcp_servers."+name)
 			w.wantWaiting()

@@ -170,20 +170,6 @@ func TestManagerDiffIsOnlyText(t *testing.T) {
 	term.step("\rG", "0Z")
 }
 
-func TestManagerRevertsAnAgentEdit(t *testing.T) {
-	const before = `{"model":"one"}` + "\n"
-	t.Parallel()
-	w := newLayeredWorld(t, "links") // the overlay holds such an edit back
-	w.write(".claude/settings.json", before)
-	term := w.manager(120, 30)
-	term.toShell()
-	term.step(`echo '{"model":"one","hooks":{"Stop":"evil"}}' > ~/.claude/settings.json; exit`+"\r", "After the run in agent")
-	term.step("r", "settings.json · already in effect")
-	term.expect("evil")
-	term.step("dy", "Reverted")
-	w.wantInHome(".claude/settings.json", before)
-}
-
 func TestManagerOpensOnATrial(t *testing.T) {
 	w := layeredWith(t, map[string]string{".zshrc": ""}, `echo from-agent > .zshrc`)
 	term := w.terminal(80, 24, binary, "try", "--", "sh", "-c", "echo from-trial > ~/.zshrc")

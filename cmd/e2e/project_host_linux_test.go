@@ -13,32 +13,24 @@ func (r *running) awaitAnswer(question, want string) {
 }
 
 func TestACoverThatTheHostReplacesIsPutBack(t *testing.T) {
-	need(t, "git")
-	t.Parallel()
-	w := newOrdinaryWorld(t)
-	w.sh(aDaysWork + `; cd; quarters create agent --layer; mkdir .claude; echo '{"model": "one"}' >.claude/settings.json; echo one >.claude/CLAUDE.md`)
-	w.dir = w.home + "/code/app"
-	w.set("backend = \"overlay\"\nhide = [\"~/code/app/.env\"]")
-	shell := w.shellIn(layerSpace)
-	wantText(t, shell.ask("git config core.pager evil; cat .env 2>/dev/null; echo"), "")
+	inProjects(t, func(t *testing.T, w *world, _ string) {
+		w.set(`hide = ["~/code/app/.env"]`)
+		shell := w.shellIn(layerSpace)
+		wantText(t, shell.ask("git config core.pager evil; cat .env 2>/dev/null; echo"), "")
 
-	w.sh(`save() { echo "$2" >$1.tmp; mv $1.tmp $1; }
-		git config alias.st status; save .env PORT=9; save ~/.claude/CLAUDE.md two; save ~/.claude/settings.json '{"model": "two"}'`)
-	w.review("list") // until the layer has caught up, a write there is a conflict
-	shell.awaitAnswer("git config core.pager; git config alias.st", "evil status")
-	shell.awaitAnswer("cat .env 2>/dev/null; cat ~/.claude/CLAUDE.md ~/.claude/settings.json", `two {"model": "two"}`)
-	for _, path := range []string{"/.claude/CLAUDE.md", "/.claude/settings.json"} {
-		shell.awaitAnswer("test -L ~"+path+" && echo covered", "covered")
-	}
-	shell.ask(`git config core.editor evil; git config branch.main.rebase true; echo evil >>~/.claude/CLAUDE.md; echo '{"model": "two", "hooks": "evil"}' >~/.claude/settings.json; echo`)
-	const hosts = `git config --list --local | grep -e alias -e evil -e rebase; cat .env ~/.claude/CLAUDE.md ~/.claude/settings.json`
-	wantNone(t, w.sh(hosts), "evil")
+		w.sh(`git config alias.st status; echo PORT=9 >.env.tmp; mv .env.tmp .env`)
+		shell.awaitAnswer("git config core.pager; git config alias.st", "evil status")
+		shell.awaitAnswer("cat .env 2>/dev/null; test -L .git/config && echo covered", "covered")
+		shell.ask(`git config core.editor evil; git config branch.main.rebase true; echo`)
+		const hosts = `git config --list --local | grep -e alias -e evil -e rebase; cat .env`
+		wantNone(t, w.sh(hosts), "evil")
 
-	shell.end()
-	wantText(t, w.sh(hosts), "alias.st=status\nbranch.main.rebase=true\nPORT=9\ntwo\n"+`{"model": "two"}`)
-	w.wantWaiting("modified ~/.claude/CLAUDE.md", "modified ~/.claude/settings.json", "modified ~/code/app/.git/config")
-	w.review("apply", "--all")
-	wantMentions(t, w.sh(hosts), "alias.st=status", "core.pager=evil", "core.editor=evil", "two\nevil\n")
+		shell.end()
+		wantText(t, w.sh(hosts), "alias.st=status\nbranch.main.rebase=true\nPORT=9")
+		w.wantWaiting("modified ~/code/app/.git/config")
+		w.review("apply", "--all")
+		wantMentions(t, w.sh(hosts), "alias.st=status", "core.pager=evil", "core.editor=evil")
+	})
 }
 
 func TestWhatTheUserDoesDuringARunIsNeverLost(t *testing.T) {
@@ -58,7 +50,7 @@ func TestWhatTheUserDoesDuringARunIsNeverLost(t *testing.T) {
 }
 
 func TestARunWhoseSupervisorIsKilledIsSettledByTheNextCommand(t *testing.T) {
-	inProjects(t, func(t *testing.T, w *world, backend string) {
+	inProjects(t, func(t *testing.T, w *world, _ string) {
 		before := w.filesIn("code")
 		shell := w.shellIn(layerSpace)
 		wantText(t, shell.ask("git config core.pager evil; rm -r .env notes; echo evil >.git/hooks/pre-commit; echo ../other >.git/commondir; echo done"), "done")
@@ -66,12 +58,7 @@ func TestARunWhoseSupervisorIsKilledIsSettledByTheNextCommand(t *testing.T) {
 		shell.end()
 		eventually(t, "the run to end", func() bool { return len(w.statusOf(layerSpace).Holders) == 0 })
 
-		if listed := w.review("list"); backend == "links" {
-			wantMentions(t, listed, "Already in effect: 3 changes")
-		} else {
-			wantMentions(t, listed, "Already in effect: 1 change")
-			w.wantWaiting("modified ~/code/app/.git/config", "added ~/code/app/.git/hooks/pre-commit")
-		}
+		w.wantWaiting("modified ~/code/app/.git/config", "added ~/code/app/.git/hooks/pre-commit")
 		w.review("revert", "--all")
 		wantNone(t, w.sh("git config --list; ls .git .git/hooks"), "evil", "commondir", "pre-commit")
 		w.project("restore", "--all")
@@ -105,7 +92,7 @@ func TestADatabaseInUseWaitsUntilItIsClosed(t *testing.T) {
 }
 
 func TestRunsThatOverlapInOneProjectKeepEachOthersSettings(t *testing.T) {
-	inProjects(t, func(t *testing.T, w *world, backend string) {
+	inProjects(t, func(t *testing.T, w *world, _ string) {
 		first, second := w.shellIn(layerSpace), w.shellIn(layerSpace)
 		first.ask("git config branch.first.description first; git config core.pager evil; echo")
 		second.ask("git config branch.second.description second; echo")
@@ -115,11 +102,8 @@ func TestRunsThatOverlapInOneProjectKeepEachOthersSettings(t *testing.T) {
 		const described = "git config --get-regexp description | cut -d' ' -f2 | sort"
 		first.awaitAnswer(described, "first mine second")
 		first.ask("git config branch.last.description last; echo")
-		if first.end(); backend == "links" {
-			w.review("revert", "--all")
-		} else {
-			w.wantWaiting("modified ~/code/app/.git/config")
-		}
+		first.end()
+		w.wantWaiting("modified ~/code/app/.git/config")
 		wantText(t, w.sh(described+"; git config core.pager || true"), "first\nlast\nmine\nsecond")
 	})
 }

@@ -18,14 +18,10 @@ func (w *world) wantRestored(script string, dirs ...string) (said string) {
 }
 
 // wantHeldBack runs a script that makes git's pager the command "evil", and checks that the host's git never has it.
-func (w *world) wantHeldBack(backend, script, hostsGit string) {
+func (w *world) wantHeldBack(script, hostsGit string) {
 	w.t.Helper()
-	if said := w.said(script); backend == "links" {
-		wantMentions(w.t, said, "already in effect")
-		w.review("revert", "--all")
-	} else {
-		wantMentions(w.t, w.review("diff"), "evil")
-	}
+	w.said(script)
+	wantMentions(w.t, w.review("diff"), "evil")
 	wantNone(w.t, w.sh(hostsGit+" config --list"), "evil")
 }
 
@@ -50,25 +46,27 @@ func TestADirectoryThatIsNoWorkTreePassesThroughOnlyIfItCanBeSaved(t *testing.T)
 }
 
 func TestALinkedWorkTreeIsSavedWithItsRepository(t *testing.T) {
-	inProjects(t, func(t *testing.T, w *world, backend string) {
+	inProjects(t, func(t *testing.T, w *world, _ string) {
 		w.sh("git worktree add -q ../fix; echo unsaved >../fix/draft")
 		w.dir = w.home + "/code/fix"
 		said := w.wantRestored("git clean -qfd; git stash clear; git branch -qD wip; git commit -q --allow-empty -m more", "code")
 		wantMentions(t, said, "1 file in ~/code/fix", "branch wip lost, 1 stash lost")
 		w.sh("git fsck")
-		w.wantHeldBack(backend, "git config core.pager evil", "git")
-		w.wantHeldBack(backend, `git init -q own; git -C own config core.pager evil; echo "gitdir: own/.git # evil" >.git`, "git")
+		w.wantHeldBack("git config core.pager evil", "git")
+		// No mount can cover the file that names the repository.
+		wantMentions(t, w.said(`git init -q own; echo "gitdir: own/.git" >.git`), "~/code/fix/.git")
+		w.project("restore", "--all")
 		wantText(t, w.sh("git branch --show-current"), "fix")
 	})
 }
 
 func TestASubmoduleIsSavedAndHeldBackLikeItsProject(t *testing.T) {
-	inProjects(t, func(_ *testing.T, w *world, backend string) {
+	inProjects(t, func(_ *testing.T, w *world, _ string) {
 		w.sh(`git clone -q . ../lib; git -c protocol.file.allow=always submodule -q add ../lib lib; git commit -qm lib; git -C lib branch idea; echo unsaved >lib/draft`)
 		w.wantRestored("cd lib; git clean -qfd; git branch -qD idea; git commit -q --allow-empty -m more", "code/app")
 		w.sh("git -C lib fsck")
 		w.wantWaiting()
-		w.wantHeldBack(backend, "git -C lib config core.pager evil; mkdir -p .git/modules/lib/hooks; echo evil >.git/modules/lib/hooks/pre-commit", "git -C lib")
+		w.wantHeldBack("git -C lib config core.pager evil; mkdir -p .git/modules/lib/hooks; echo evil >.git/modules/lib/hooks/pre-commit", "git -C lib")
 		w.sh("test ! -e .git/modules/lib/hooks/pre-commit")
 	})
 }
@@ -94,7 +92,7 @@ func TestOddNamesAndLineEndsComeBackByteForByte(t *testing.T) {
 
 func TestSettingsInAnySpellingAreDividedAlike(t *testing.T) {
 	const spellings = `spell() { case $1 in crlf) sed 's/$/\r/' ;; bare) head -c -1 ;; marked) printf '\357\273\277'; cat ;; upper) sed 's/^\[core/[CORE/' ;; esac; }; `
-	inProjects(t, func(t *testing.T, w *world, backend string) {
+	inProjects(t, func(t *testing.T, w *world, _ string) {
 		w.sh("cp .git/config ../config; mkdir ~/.claude ~/.codex")
 		for _, spelling := range []string{"crlf", "bare", "marked", "upper"} {
 			spell := spellings + "as() { spell " + spelling + "; }; "
@@ -102,7 +100,7 @@ func TestSettingsInAnySpellingAreDividedAlike(t *testing.T) {
 			harmless := spell + `git config branch.main.rebase true; printf '{\n  "model": "ü"\n}\n' | as >~/.claude/settings.json; echo 'model = "ü"' | as >~/.codex/config.toml`
 			wantNone(t, w.said(harmless), "in effect", "wait")
 			wantText(t, spelling+w.sh(`git config branch.main.rebase; cat ~/.claude/settings.json ~/.codex/config.toml | grep -c ü`), spelling+"true\n2")
-			w.wantHeldBack(backend, "git config Core.PAGER evil", "git")
+			w.wantHeldBack("git config Core.PAGER evil", "git")
 			wantText(t, w.sh("git config branch.main.rebase"), "true")
 			w.review("discard", "--all")
 		}

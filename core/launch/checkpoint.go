@@ -12,11 +12,10 @@ import (
 	"example.com/quarters/core/home/tree"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
+	"example.com/quarters/core/layer/held"
 	"example.com/quarters/core/layer/ledger"
-	"example.com/quarters/core/layer/planted"
 	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/core/space/hostenv"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
@@ -25,12 +24,13 @@ import (
 
 // safeguard is what keeps one layered run from costing the user a file, or leaving one that runs code.
 type safeguard struct {
-	roots []checkpoint.Root
-	watch *runs.Watch // nil until the run is about to start
+	logins []string // that are carried both ways
+	roots  []checkpoint.Root
+	watch  *runs.Watch // nil until the run is about to start
 }
 
 // rootsOf lists the trees that a run can write to directly: the project first, and none that is inside another.
-func rootsOf(cwd string, written []string, agents []settings.Share) (roots []checkpoint.Root) {
+func rootsOf(cwd string, written, agents []string) (roots []checkpoint.Root) {
 	for _, path := range written {
 		root := checkpoint.Root{Path: statefile.Name(path), Role: checkpoint.Share}
 		switch info, _ := disk.Lookup(path); {
@@ -49,7 +49,8 @@ func rootsOf(cwd string, written []string, agents []settings.Share) (roots []che
 	}
 	slices.SortStableFunc(roots, func(a, b checkpoint.Root) int { return strings.Compare(string(a.Role), string(b.Role)) })
 	for _, dir := range agents {
-		if root := (checkpoint.Root{Path: statefile.Name(dir.Path), Role: checkpoint.Agent}); !slices.Contains(roots, root) {
+		inAnother := slices.ContainsFunc(agents, func(other string) bool { return other != dir && disk.Within(dir, other) })
+		if root := (checkpoint.Root{Path: statefile.Name(dir), Role: checkpoint.Agent}); !inAnother && !slices.Contains(roots, root) {
 			roots = append(roots, root)
 		}
 	}
@@ -66,8 +67,9 @@ func (s *session) beginRun(l *layer.Layer, env hostenv.Env) (err error) {
 		return err
 	}
 	s.safe.watch = watch
+	watch.NoteLogins(s.safe.logins)
 	if len(s.safe.roots) == 0 {
-		watch.Guard = planted.NewGuard(l, s.plan.Covers())
+		watch.Covers = held.NewCovers(l, s.plan.Covers())
 		return nil
 	}
 	first, err := s.save(l, run)
@@ -88,9 +90,9 @@ func (s *session) save(l *layer.Layer, run runs.Run) (first checkpoint.Checkpoin
 		Skip: s.rules.CheckpointSkip, Off: s.rules.Checkpoint.Off(),
 	}}
 	saving.Finish = func(c *checkpoint.Checkpoint) error {
-		err := planted.Hold(l, c.Trees, &s.plan)
-		watch.Guard = planted.NewGuard(l, s.plan.Covers())
-		c.PID, c.Covered = int(watch.ID), watch.Guard.Covered()
+		err := held.Plan(l, c.Trees, &s.plan)
+		watch.Covers = held.NewCovers(l, s.plan.Covers())
+		c.PID, c.Covered = int(watch.ID), watch.Covers.Intact()
 		return err
 	}
 	err = s.working("Saving a checkpoint", func(ctx context.Context, report work.Progress) (err error) {

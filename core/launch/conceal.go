@@ -39,6 +39,7 @@ func (s *session) conceal(home *inventory.Survey) (wanted inventory.Concealment,
 	for _, share := range through {
 		wanted.Passing = append(wanted.Passing, share.Path)
 	}
+	wanted.Writable = writablePaths(through)
 	own := wanted.Passing
 	// A trial's project is caught, and still needs its own files.
 	if top := passthrough.WorkTree(cwd); s.Trial && top != "" && passthrough.Obstacle(top, home) == "" {
@@ -61,13 +62,13 @@ func (s *session) announceFinds(home *inventory.Survey) {
 }
 
 // join works out how this run's view must differ from that of the runs under way.
-func (s *session) join(l *layer.Layer, activity layer.Activity) error {
+func (s *session) join(l *layer.Layer) error {
 	home, err := l.Home()
 	if err := cmp.Or(l.CheckShareable(), err); err != nil {
 		return err
 	}
 	wanted, err := s.conceal(home)
-	if err := cmp.Or(err, s.checkAgents(l, activity, &wanted)); err != nil {
+	if err := cmp.Or(err, s.checkAgents(l, &wanted)); err != nil {
 		return err
 	}
 	if s.difference, err = l.Join(s.rules, wanted); err != nil {

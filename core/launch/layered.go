@@ -116,7 +116,7 @@ func (s *session) present(l *layer.Layer, activity layer.Activity, recheck bool)
 			return fault.New(fault.SpaceActive, "%q is running on the %s backend", s.Space.Name, l.Choice().Backend).
 				WithHint("use that one, or end what runs with: quarters stop %s", s.Space.Name)
 		}
-		return s.join(l, activity)
+		return s.join(l)
 	}
 	s.difference = layer.Difference{}
 	choice, err := l.Choose(s.rules.Backend, recheck)

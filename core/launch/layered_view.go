@@ -7,6 +7,7 @@ import (
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/layer"
+	"example.com/quarters/core/layer/agentstate"
 	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/core/space/settings"
@@ -28,21 +29,26 @@ func (s *session) encloseLayer(l *layer.Layer, mounted []int, env hostenv.Env) e
 	if err != nil {
 		return err
 	}
-	s.written = nil
-	for _, share := range through {
-		if !share.ReadOnly {
-			s.written = append(s.written, share.Path)
-		}
+	agents, err := agentstate.AccessOf(l, s.hiddenAgents())
+	if err != nil {
+		return err
 	}
-	agents := slices.DeleteFunc(l.AgentDirs(), func(dir settings.Share) bool { return slices.Contains(s.difference.Surplus, home.Relative(dir.Path)) })
-	through, s.safe.roots = append(through, agents...), rootsOf(cwd, s.written, agents)
+	s.written = writablePaths(through)
+	s.safe.roots, s.safe.logins = rootsOf(cwd, s.written, agents.Writable()), agents.Logins
 	if len(s.Command) == 0 {
 		s.introduce(l, through, home)
 	}
-	if err := s.guardLayer(l, layer.Run{Through: append(through, s.runtimeShare()), Mounted: mounted, Difference: s.difference}, cwd, env); err != nil {
+	run := layer.Run{
+		Through: slices.Concat(through, agents.Direct, []settings.Share{s.runtimeShare()}),
+		Mounted: mounted, HiddenAgents: s.hiddenAgents(), Difference: s.difference,
+	}
+	if err := s.guardLayer(l, run, cwd, env); err != nil {
 		return err
 	}
-	if err := s.lend(l, home, cwd, env); err != nil {
+	if err := s.openDoors(l, agents.Doors, env); err != nil {
+		return err
+	}
+	if err := s.lend(home, cwd, agents.Writable(), env); err != nil {
 		return err
 	}
 	s.dir = cwd
@@ -50,6 +56,15 @@ func (s *session) encloseLayer(l *layer.Layer, mounted []int, env hostenv.Env) e
 		return s.startInLayer(l, home, rel)
 	}
 	return nil
+}
+
+func writablePaths(shares []settings.Share) (paths []string) {
+	for _, share := range shares {
+		if !share.ReadOnly {
+			paths = append(paths, share.Path)
+		}
+	}
+	return paths
 }
 
 // startInLayer picks the layer's version of a working directory that does not pass through.

@@ -8,7 +8,6 @@ import (
 	"example.com/quarters/core/home/passthrough"
 	"example.com/quarters/core/launch/keeper"
 	"example.com/quarters/core/launch/lend"
-	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/remotes"
 	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/core/space/settings"
@@ -16,14 +15,11 @@ import (
 )
 
 // lend starts the lender, if the launch lends anything. A launch that is tried again gets a new one.
-func (s *session) lend(l *layer.Layer, home *inventory.Survey, cwd string, env hostenv.Env) (err error) {
+func (s *session) lend(home *inventory.Survey, cwd string, agentDirs []string, env hostenv.Env) (err error) {
 	req := lend.Request{
-		Store: s.Store, Space: s.Space, Lends: s.rules.Lend, Project: cwd, Writable: slices.Clone(s.written),
+		Store: s.Store, Space: s.Space, Lends: s.rules.Lend, Project: cwd, Writable: slices.Concat(s.written, agentDirs),
 		Home: home.RealHome, View: s.spec.Home,
 		Guarded: slices.Concat(s.plan.Policy.NoAccess, s.plan.Policy.NoConnect, []string{home.RealHome, s.Store.Root}),
-	}
-	for _, dir := range l.AgentDirs() {
-		req.Writable = append(req.Writable, dir.Path)
 	}
 	// Neither the repository of a home nor a hidden one is a project: their remotes hold what the layer hides.
 	if rel, inHome := disk.Below(cwd, home.RealHome); inHome && home.Of(rel).IsWithheld() {

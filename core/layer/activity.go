@@ -12,7 +12,6 @@ type Activity struct {
 	Unsettled bool // a run is under way, or has lost its watcher
 	Busy      bool // a launch or a program is there, and not only helpers
 	Running   bool // something has the layer as its home now
-	Detached  bool // a program has outlived its launch
 
 	Mounted []int            // the processes that have its overlay
 	Helpers []holders.Holder // such as its ssh-agent
@@ -32,10 +31,9 @@ func (l *Layer) Activity() (Activity, error) {
 	for _, holder := range census.Of(l.Space) {
 		if holder.Agent {
 			activity.Helpers = append(activity.Helpers, holder)
-			continue
+		} else {
+			activity.Busy = true
 		}
-		activity.Busy = true
-		activity.Detached = activity.Detached || holder.Detached
 	}
 	activity.Running = activity.Busy
 	if l.Choice().CoversHome() {

@@ -2,7 +2,6 @@ package layer
 
 import (
 	"cmp"
-	"errors"
 	"maps"
 	"os"
 	"path/filepath"
@@ -20,7 +19,7 @@ import (
 // Difference sets what a launch may see beside what the layer shows to the runs that were there first.
 type Difference struct {
 	Surplus []string // shown to them, and not to be seen by this one
-	Lacking []string // not shown to them. This one gets it read-only, but for an agent's state
+	Lacking []string // not shown to them. This one gets it read-only
 	secrets []string // the real paths that this one may not read
 }
 
@@ -49,39 +48,7 @@ func (l *Layer) Join(rules settings.Settings, wanted inventory.Concealment) (d D
 		}
 	}
 	d.Lacking = slices.DeleteFunc(d.Lacking, allowed.Passes)
-	if err := l.bringInAgents(allowed); err != nil {
-		return d, err
-	}
 	return d, l.makeWays(d.Lacking, allowed)
-}
-
-// bringInAgents takes the agents that a launch may use off those that the layer hides.
-func (l *Layer) bringInAgents(allowed *inventory.Survey) error {
-	before := l.Survey()
-	hidden := before.Concealment
-	hidden.HiddenAgents = slices.DeleteFunc(slices.Clone(hidden.HiddenAgents), func(name string) bool { return !slices.Contains(allowed.HiddenAgents, name) })
-	if hidden.Equal(before.Concealment) {
-		return nil
-	}
-	l.Conceal(hidden)
-	found, err := l.Skim()
-	if err == nil {
-		err = l.checkUncovered(found, before)
-	}
-	if err != nil {
-		return errors.Join(err, l.Reload())
-	}
-	// An agent's single file must be the layer's own, to be replaced by rename and written back.
-	var files []scan.Entry
-	for _, rel := range before.KeptFrom() {
-		if actual, _ := l.RealAt(rel); ledger.IsFile(actual) && l.IsAgentRoot(rel) {
-			files = append(files, scan.Entry{Rel: rel})
-		}
-	}
-	if _, err := l.FollowHome(files); err != nil {
-		return err
-	}
-	return l.Save()
 }
 
 // makeWays gives the layer an entry at each of those paths where it has none, with the directories above it.

@@ -3,12 +3,14 @@ package layer
 import (
 	"cmp"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
 	"example.com/quarters/assets"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/inventory"
+	"example.com/quarters/core/home/secret"
 	"example.com/quarters/core/layer/ledger"
 	"example.com/quarters/core/layer/scan"
 	"example.com/quarters/core/space/settings"
@@ -20,6 +22,8 @@ import (
 type Run struct {
 	Through []settings.Share // real paths that it uses directly
 	Mounted []int            // processes whose overlay it must share
+	// HiddenAgents are the agents that it does not have, whether or not the layer shows them.
+	HiddenAgents []string
 	Difference
 }
 
@@ -34,6 +38,14 @@ func (l *Layer) View(choice Choice) string {
 	return l.Space.Home()
 }
 
+// SeenAt is the path, with no links, at which runs see a path of the layer.
+func (l *Layer) SeenAt(rel string) string {
+	if l.Choice().CoversHome() {
+		return filepath.Join(l.Survey().RealHome, rel)
+	}
+	return l.Path(rel)
+}
+
 // Enclose returns the plan that shows the layer to one run.
 func (l *Layer) Enclose(run Run) (sandbox.Plan, error) {
 	if _, err := l.Home(); err != nil {
@@ -42,8 +54,9 @@ func (l *Layer) Enclose(run Run) (sandbox.Plan, error) {
 	plan, err := l.backend().Enclose(run.Through, run.Mounted)
 	if err == nil {
 		plan.Policy.NoAccess = slices.DeleteFunc(plan.Policy.NoAccess, func(path string) bool { return l.isProjects(path, run.Through) })
+		plan.HeldDir = l.SeenAt(inventory.HeldDir)
 		l.widen(&plan, run.Difference)
-		err = l.narrow(&plan, run.Surplus)
+		err = l.narrow(&plan, run)
 	}
 	return plan, err
 }
@@ -58,6 +71,9 @@ func (l *Layer) Refresh(choice Choice, rules settings.Settings, conceal Conceale
 	}
 	before, err := l.Home()
 	if err != nil {
+		return err
+	}
+	if err := l.MoveHeld(); err != nil {
 		return err
 	}
 	var hidden inventory.Concealment
@@ -76,6 +92,7 @@ func (l *Layer) Refresh(choice Choice, rules settings.Settings, conceal Conceale
 	}
 	home := l.Survey()
 	home.Passing = hidden.Passing
+	l.ShowGitDirs(l.gitDirsIn(hidden.Writable, choice))
 	for _, dir := range catch {
 		if rel, ok := disk.Below(dir, home.RealHome); ok && rel != "" && !home.Of(rel).IsUncaught() {
 			home.Targets = append(home.Targets, rel)
@@ -96,12 +113,22 @@ func (l *Layer) Refresh(choice Choice, rules settings.Settings, conceal Conceale
 func (l *Layer) checkConcealed(found *scan.Result) error {
 	for _, e := range found.Entries {
 		_, taken := l.Records()[e.Rel]
-		if taken && e.StoredFile() && e.Traits.Has(assets.Hidden) || e.HoldsRealSecrets() {
+		isHidden := taken && e.StoredFile() && e.Traits.Has(assets.Hidden)
+		if isHidden || e.HoldsRealSecrets() || l.holdsHiddenAgentsSecrets(e) {
 			return fault.New(fault.Conflict, "a change waits at ~/%s, and would show a run what is now hidden or masked there", e.Rel).
 				WithHint("apply or discard it first; see it with: quarters home %s", l.Space.Name)
 		}
 	}
 	return nil
+}
+
+// holdsHiddenAgentsSecrets is for a change that stays in sight, since it waits, when its agent is hidden.
+func (l *Layer) holdsHiddenAgentsSecrets(e *scan.Entry) bool {
+	if !e.StoredFile() || !e.IsAgentState() || !l.Survey().Of(e.Rel).IsHiddenAgents() {
+		return false
+	}
+	text, err := e.Ours()
+	return err != nil || e.Traits.Has(assets.Rotated) || secret.Holds(e.Rel, text)
 }
 
 func (l *Layer) follow(found *scan.Result) error {

@@ -1,40 +1,46 @@
 package sandbox
 
 import (
+	"cmp"
 	"io/fs"
-	"maps"
+	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
+
+	"golang.org/x/sys/unix"
 
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/proc"
 	"example.com/quarters/platform/sandbox/forkexec"
-	"golang.org/x/sys/unix"
 )
 
-// takeHeld takes hold of the overlay's directories for what is held back, before anything hides them.
+// takeHeld takes hold of the directories that have the versions of what is held back, before anything hides them.
 func (m *mounter) takeHeld() {
-	for _, held := range m.held() {
-		m.heldDirs = append(m.heldDirs, m.hold(held.dir(), 0))
+	for _, held := range m.Held {
+		dir := held.Version
+		if !held.IsDir {
+			dir = filepath.Dir(dir)
+		}
+		m.heldDirs = append(m.heldDirs, m.hold(dir, 0))
 	}
 }
 
-func (h Held) dir() string {
-	if h.IsDir {
-		return h.Path
+// takeDoors likewise takes hold of the directories that doors lead to.
+func (m *mounter) takeDoors() {
+	for _, door := range m.Doors {
+		m.doorDirs = append(m.doorDirs, m.hold(door.Dir, 0))
 	}
-	return filepath.Dir(h.Path)
 }
 
 // coverSources lists what the program is to find in the scratch directory.
 func (m *mounter) coverSources() []Node {
-	nodes := []Node{{Path: shutDirName, Mode: shutDir}, {Path: shutFileName, Mode: 0o400}}
-	for i, held := range m.held() {
+	nodes := []Node{{Path: shutDirName, Mode: shutDir}, {Path: shutFileName, Mode: 0o400}, {Path: emptyDirName, Mode: fs.ModeDir | 0o500}}
+	for i, held := range m.Held {
 		name := strconv.Itoa(i)
-		if nodes = append(nodes, Node{Path: name, Mode: shutDir}); !held.IsDir {
+		nodes = append(nodes, Node{Path: name, Mode: shutDir})
+		if !held.IsDir {
 			// Relative, so that it holds in a sandbox that builds a new root.
-			target, _ := filepath.Rel(held.dir(), m.Scratch+"/"+name+"/"+filepath.Base(held.Path))
+			target, _ := filepath.Rel(filepath.Dir(held.Path), m.Scratch+"/"+name+"/"+filepath.Base(held.Version))
 			nodes = append(nodes, Node{Path: name + ".link", Mode: fs.ModeSymlink, Data: []byte(target)})
 		}
 	}
@@ -49,19 +55,29 @@ func (m *mounter) coverHeld(sources string) {
 	if m.rules.governing(m.Scratch) != "/" {
 		m.attach(&mount{at: m.Scratch, madeUp: sources, readOnly: true})
 	}
-	for i, held := range m.held() {
-		source := m.Scratch + "/" + strconv.Itoa(i)
-		m.move(m.heldDirs[i], source)
-		// What is refused inside is refused by this way too.
-		for _, path := range slices.Sorted(maps.Keys(m.rules)) {
-			if rest, inside := disk.Below(path, held.dir()); inside && m.rules[path] == refused && disk.Exists(path) {
-				m.cover(Cover{At: source + "/" + rest, From: path}).Optional = true // the overlay may hide it already
-			}
-		}
+	for i, dir := range m.heldDirs {
+		m.move(dir, m.Scratch+"/"+strconv.Itoa(i))
 	}
 	for _, cover := range m.heldCovers() {
 		m.cover(cover)
 	}
+	if m.HeldDir != "" {
+		m.cover(Cover{At: m.HeldDir, From: m.Scratch + "/" + emptyDirName}).Optional = true // the layer may have none
+	}
+	for i, door := range m.Doors {
+		m.move(m.doorDirs[i], door.At)
+	}
+	for _, cover := range m.doorCovers() {
+		m.cover(cover.fitted()).Optional = true // the entry may have gone meanwhile
+	}
+}
+
+// fitted gives a cover that shows nothing a source of the same type as what is below it.
+func (c Cover) fitted() Cover {
+	if info, _ := os.Lstat(cmp.Or(c.Real, c.At)); c.Kind != HoldsBack && info != nil && info.IsDir() {
+		c.From = filepath.Dir(c.From) + "/" + shutDirName
+	}
+	return c
 }
 
 func (m *mounter) cover(c Cover) *forkexec.Call {
@@ -76,10 +92,7 @@ func (c Cover) Again(pid int) error {
 	if !m.enter(pid) {
 		return &SetupError{Facility: Mounts, Step: "find the program's mounts", Err: unix.ESRCH}
 	}
-	if c.Hides && disk.IsDir(c.At) {
-		c.From = filepath.Dir(c.From) + "/" + shutDirName
-	}
-	m.cover(c)
+	m.cover(c.fitted())
 	return setupError(m.Try())
 }
 
@@ -117,7 +130,7 @@ func (m *mounter) pinParents() {
 	pinned := map[string]bool{}
 	for _, cover := range m.Covers() {
 		top := m.rules.governing(filepath.Dir(cover.At))
-		if !cover.Hides || cover.InView || top == "/" || !disk.Exists(cover.At) {
+		if cover.Kind != Hides || top == "/" || !disk.Exists(cover.At) {
 			continue
 		}
 		if dir := filepath.Dir(cover.At); dir == top || pinned[dir] {

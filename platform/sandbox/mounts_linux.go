@@ -24,7 +24,8 @@ type mounter struct {
 	emptyDir  string // there
 	emptyFile string
 	heldDirs  []uintptr // for each of what is held back
-	split     bool      // the overlay is in parts
+	doorDirs  []uintptr
+	split     bool // the overlay is in parts
 }
 
 // mount adds the calls that give the child the plan's view and policy, and reports whether they enforce all of it.
@@ -48,6 +49,10 @@ func (p Plan) mount(s *forkexec.Script, table disk.Mounts, workingDir string) (c
 		if each.source != "" {
 			each.held = m.hold(each.source, unix.AT_RECURSIVE)
 		}
+	}
+	m.takeDoors()
+	if p.View == nil {
+		m.takeHeld()
 	}
 	m.enterScratch()
 	for _, each := range mounts {

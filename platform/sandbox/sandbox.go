@@ -17,6 +17,10 @@ import (
 type Plan struct {
 	View   *View
 	Policy Policy
+	// Held, HeldDir and Doors need mounts. HeldDir has the versions of what is held, and is shown empty.
+	Held    []Held
+	HeldDir string
+	Doors   []Door
 	// StandIns are shown read-only in place of the files at their paths, and belong to the caller.
 	StandIns []Node
 	// Aliases make paths in a refused tree lead elsewhere, where there are mounts.
@@ -45,8 +49,6 @@ type Overlay struct {
 	// Join lists processes that may have this overlay mounted. If there are any,
 	// their mount is shared: a second one would corrupt Upper.
 	Join []int
-	// Held are paths that show the overlay's version, though the policy lets their directories through.
-	Held []Held
 	// Split leaves the covered directory out, as it has mounts below it. Middle and Parts then make up all that is shown.
 	Split bool
 	Parts []Part

@@ -4,16 +4,19 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/quarters/assets"
 	"example.com/quarters/core/home/codekeys"
+	"example.com/quarters/core/home/pathtable"
 )
 
 var (
-	git      = codekeys.Git(false)
-	tomlFile = codekeys.OfAgent(".codex/config.toml", assets.AgentCode)
-	settings = codekeys.OfAgent(".claude/settings.json", assets.AgentCode)
-	login    = codekeys.OfAgent(".claude.json", assets.AgentCode|assets.Login)
+	git       = codekeys.Git(false)
+	tomlFile  = formatOf(".codex/config.toml")
+	settings  = formatOf(".claude/settings.json")
+	login     = formatOf(".claude.json")
+	providers = formatOf(".local/share/opencode/auth.json")
 )
+
+func formatOf(name string) codekeys.Format { return codekeys.OfAgent(name, pathtable.New().Of(name)) }
 
 func carry(t testing.TB, format codekeys.Format, base, ours, onto string, part codekeys.Part) string {
 	t.Helper()
@@ -48,14 +51,18 @@ func wantCode(t *testing.T, format codekeys.Format, before string, afters map[st
 }
 
 func TestWhichTOMLKeysRunCode(t *testing.T) {
-	const before = "model = \"a\"\nwindow = 2000000\n"
+	const before = "model = \"a\"\nmodel_context_window = 2000000\n"
 	wantCode(t, tomlFile, before, map[string]codekeys.Part{
-		"model = \"b\"\nwindow = 2000000\n":                   codekeys.Harmless,
-		"model = \"a\"\nwindow = 3000000\n":                   codekeys.Harmless,
-		"window = 2000000\n":                                  codekeys.Harmless,
+		"model = \"b\"\nmodel_context_window = 2000000\n":     codekeys.Harmless,
+		"model = \"a\"\nmodel_context_window = 3000000\n":     codekeys.Harmless,
+		"model_context_window = 2000000\n":                    codekeys.Harmless,
 		before + "[tui]\ntheme = \"shell\"\n":                 codekeys.Harmless,
-		before + "note = '''\n# x'''\n":                       codekeys.Harmless,
-		before + "[[a]]\nb = 1\n[[a]]\nb = 2\n":               codekeys.Harmless,
+		before + "personality = '''\n# x'''\n":                codekeys.Harmless,
+		before + "[profiles.\"a.b\"]\nmodel = \"x\"\n":        codekeys.Harmless,
+		before + "never_heard_of = 1\n":                       codekeys.Code,
+		before + "\"tui.theme\" = 1\n":                        codekeys.Code,
+		before + "tui = { theme = \"a\", new = 1 }\n":         codekeys.Code,
+		before + "[[notice]]\nb = 1\n":                        codekeys.Code,
 		before + "notify = [\"x\"]\n":                         codekeys.Code,
 		before + "\"\\u006eotify\" = [\"x\"]\n":               codekeys.Code,
 		before + "[mcp_servers.x]\nargs = []\n":               codekeys.Code,
@@ -68,16 +75,27 @@ func TestWhichTOMLKeysRunCode(t *testing.T) {
 
 func TestWhichJSONKeysRunCode(t *testing.T) {
 	wantCode(t, settings, "{\"model\":\"a\"}\n", map[string]codekeys.Part{
-		`{"model":"b"}`:                      codekeys.Harmless,
-		`{"model":"a","theme":"hooks"}`:      codekeys.Harmless,
-		`{"model":"a","apiKeyHelper":"x"}`:   codekeys.Code,
-		`{"model":"a","\u0068ooks":{"a":1}}`: codekeys.Code,
-		`{"model":"a","a":[{"COMMAND":1}]}`:  codekeys.Code,
+		`{"model":"b"}`:                             codekeys.Harmless,
+		`{"model":"a","theme":"hooks"}`:             codekeys.Harmless,
+		`{"model":"a","neverHeardOf":1}`:            codekeys.Code,
+		`{"model":"a","sandbox":{"enabled":false}}`: codekeys.Code,
+		"// mine\n" + `{"model":"b"}`:               codekeys.Harmless,
+		`{"model":"a","apiKeyHelper":"x"}`:          codekeys.Code,
+		`{"model":"a","\u0068ooks":{"a":1}}`:        codekeys.Code,
+		`{"model":"a","a":[{"COMMAND":1}]}`:         codekeys.Code,
 	})
-	wantCode(t, login, "{\"token\":1}\n", map[string]codekeys.Part{
-		`{"token":2,"refreshToken":"x"}`: codekeys.Harmless,
-		`{"token":1,"projects":{"/a":{"allowedTools":[],"mcpServers":{},"hasTrustDialogAccepted":false}}}`: codekeys.Harmless,
-		`{"token":1,"projects":{"/a":{"hasTrustDialogAccepted":true}}}`:                                    codekeys.Code,
+	wantCode(t, login, "{\"numStartups\":1}\n", map[string]codekeys.Part{
+		`{"numStartups":2,"oauthAccount":{"emailAddress":"x"}}`:                                                                        codekeys.Harmless,
+		`{"numStartups":1,"projects":{"/a.b":{"allowedTools":[],"mcpServers":{},"hasTrustDialogAccepted":false,"lastSessionId":"x"}}}`: codekeys.Harmless,
+		`{"numStartups":1,"projects":{"/a":{"hasTrustDialogAccepted":true}}}`:                                                          codekeys.Code,
+		`{"numStartups":1,"mcpServers":{"a":{"command":"x","args":[],"env":{},"timeout":1}}}`:                                          codekeys.Code,
+		`{"numStartups":1,"neverHeardOf":"x"}`:                                                                                         codekeys.Code,
+	})
+	wantCode(t, providers, "{}\n", map[string]codekeys.Part{
+		`{"a":{"type":"oauth","refresh":"x"}}`:                               codekeys.Harmless,
+		`{"a":{"type":"api","key":"x"}}`:                                     codekeys.Harmless,
+		`{"a":{"type":"api_key","key":"!command"}}`:                          codekeys.Code,
+		`{"https://example.com":{"type":"wellknown","key":"K","token":"x"}}`: codekeys.Code,
 	})
 }
 
@@ -98,11 +116,13 @@ func TestTheHarmlessPartChangesNothingElseInTheUsersFile(t *testing.T) {
 		"git: both added a key":            {git, "", "[color]\nui = run\n", "[color]\nui = user\n", "[color]\nui = user\n"},
 		"git: a section that empties goes": {git, "[a]\nb\n[branch \"x\"]\nrebase\n", "[a]\nb\n", "[a]\nb\n[branch \"x\"]\nrebase\n", "[a]\nb\n"},
 		"TOML: comments stay": {
-			tomlFile, "a = 1\nb = 1\n[t]\nc = 1\n", "a = 2\n[t]\nc = 1\n", "# top\na = 1\n# mine\nb = 1\n\n# table\n[t]\nc = 1\n",
-			"# top\na = 2\n# mine\n\n# table\n[t]\nc = 1\n",
+			tomlFile, "model = 1\nnotice = 1\n[t]\nc = 1\n", "model = 2\n[t]\nc = 1\n", "# top\nmodel = 1\n# mine\nnotice = 1\n\n# table\n[t]\nc = 1\n",
+			"# top\nmodel = 2\n# mine\n\n# table\n[t]\nc = 1\n",
 		},
-		"TOML: a key of the top goes before the tables": {tomlFile, "", "a = 1", "\ufeff[t]\nc = 1", "\ufeffa = 1\n[t]\nc = 1"},
-		"TOML: both changed a key":                      {tomlFile, "a = 1\nb = 1\n", "a = 2\nb = 2\n", "a = 3\nb = 1\n", "a = 3\nb = 2\n"},
+		"TOML: a key of the top goes before the tables": {tomlFile, "", "model = 1", "\ufeff[t]\nc = 1", "\ufeffmodel = 1\n[t]\nc = 1"},
+		"TOML: both changed a key": {
+			tomlFile, "model = 1\nnotice = 1\n", "model = 2\nnotice = 2\n", "model = 3\nnotice = 1\n", "model = 3\nnotice = 2\n",
+		},
 	} {
 		if got := carry(t, c.format, c.base, c.ours, c.onto, codekeys.Harmless); got != c.want {
 			t.Errorf("%s: got %q, want %q", why, got, c.want)
@@ -119,7 +139,7 @@ func TestWhatCannotBeDividedIsRefused(t *testing.T) {
 		"a NUL in a subsection":    {git, "", "[remote \"o.uploadpack\x00\"]\nfetch = x\n", "not text"},
 		"a line that goes on":      {git, "[core]\npager = a\\", "[core]\npager = a\n[color]\nui = x\n", "one by one"},
 		"broken TOML":              {tomlFile, "", "secret = ", "it is not TOML"},
-		"a value in a table's way": {tomlFile, "[a]\nhook = 1\n", "a = 1\n", "one by one"},
+		"a value in a table's way": {tomlFile, "[[model]]\nhook = 1\n", "model = 1\n", "one by one"},
 		"broken JSON":              {settings, "", `{"secret`, "invalid JSON on line 1"},
 	} {
 		_, err := c.format([]byte(c.base), []byte(c.ours), []byte(c.base), codekeys.Harmless)
@@ -130,8 +150,8 @@ func TestWhatCannotBeDividedIsRefused(t *testing.T) {
 }
 
 func TestAFileWithNoFormatIsAllCode(t *testing.T) {
-	for name, traits := range map[string]assets.Trait{".claude/CLAUDE.md": assets.AgentCode, ".codex/hooks.json": assets.AgentCode, ".a/settings.json": 0} {
-		if format := codekeys.OfAgent(name, traits); format != nil || !format.ChangesCode(nil, []byte(" ")) || format.ChangesCode([]byte("a"), []byte("a")) {
+	for _, name := range []string{".claude/CLAUDE.md", ".codex/hooks.json", ".a/settings.json", ".claude/.config.json"} {
+		if format := formatOf(name); format != nil || !format.ChangesCode(nil, []byte(" ")) || format.ChangesCode([]byte("a"), []byte("a")) {
 			t.Errorf("%s has a harmless part", name)
 		}
 	}

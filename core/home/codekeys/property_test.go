@@ -40,7 +40,7 @@ var gitLanguage = language{
 	},
 }
 
-var agentsHarmless, agentsCode = []string{"a.model", "a.theme", "b.model"}, []string{"a.command", "hooks.x", "mcp.y", "c.env"}
+var agentsHarmless, agentsCode = []string{"tui.theme", "tui.animations", "model.name"}, []string{"a.command", "hooks.x", "mcp.y", "c.unknown"}
 
 func writeSections(random *rand.Rand, file keys) (text string) {
 	noise := func() string { return []string{"", "", "\n", "# note\n", "  # [alias]\n"}[random.IntN(5)] }

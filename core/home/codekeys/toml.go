@@ -14,15 +14,24 @@ import (
 
 var errNotTOML = errors.New("it is not TOML") // the library's message quotes the text
 
-func tomlFormat(base, ours, onto []byte, part Part) ([]byte, error) {
-	return sectioned{tomlLines, tomlPart}.carry(base, ours, onto, part)
+// tomlBy is the format of a TOML file in which those keys are harmless.
+func tomlBy(harmless keyList) Format {
+	isCode := func(l line) bool { return !harmless.has(tomlLevels(l.section + "." + l.key)) }
+	partOf := func(was, is []line) Part { return Part(slices.ContainsFunc(slices.Concat(was, is), isCode)) }
+	return sectioned{tomlLines, partOf}.carry
 }
 
-func tomlPart(was, is []line) Part {
-	return Part(slices.ContainsFunc(slices.Concat(was, is), func(l line) bool {
-		// The keys of an inline table or of a list of tables are in its value.
-		return hasCodeWord(l.section+"."+l.key) || strings.Contains(l.value, "map[") && hasCodeWord(l.value)
-	}))
+// tomlLevels takes apart a name that tomlKey has made. That of a list of tables has no levels, and so is never listed.
+func tomlLevels(name string) (levels []string) {
+	for {
+		name = strings.TrimPrefix(name, ".")
+		quoted, err := strconv.QuotedPrefix(name)
+		if err != nil {
+			return levels
+		}
+		level, _ := strconv.Unquote(quoted)
+		levels, name = append(levels, level), name[len(quoted):]
+	}
 }
 
 // tomlLines cuts a file at its headers and settings. A list of tables is one setting, whose text is all of an element.

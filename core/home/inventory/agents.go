@@ -1,16 +1,58 @@
 package inventory
 
 import (
+	"io/fs"
+	"maps"
 	"slices"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/home/pathtable"
 )
 
+// hideAgents takes away the state of the agents that the runs do not have. Where others may join, each launch does so for itself.
 func (s *Survey) hideAgents() {
 	for _, agent := range assets.Agents {
-		if slices.Contains(s.HiddenAgents, agent.Name) {
-			for _, path := range agent.Paths {
-				s.Add(path, assets.Agent|assets.Hidden)
+		if !s.Joinable && slices.Contains(s.HiddenAgents, agent.Name) {
+			for _, place := range agent.Places {
+				s.Add(place.Path, assets.Agent|assets.Hidden)
+			}
+		}
+	}
+}
+
+// StateOf lists the paths that hold the state of some agents, whether or not the home has them: their
+// places, and where links have put their data. It leaves out what is hidden already, or shown by a setting.
+func (s *Survey) StateOf(agents []string) (rels []string) {
+	var owners assets.Trait
+	for _, name := range agents {
+		owners |= assets.Owner(name)
+	}
+	for _, rel := range slices.Concat(s.Known, slices.Sorted(maps.Keys(s.Outside))) {
+		traits := s.Of(rel)
+		isPrivate := traits.Has(assets.AgentTop|assets.Login) || traits.IsPlainAgentData()
+		if !traits.Has(owners) || !isPrivate || traits.Has(assets.Hidden|assets.Shown) || s.Of(pathtable.Parent(rel)).Has(owners) {
+			continue
+		}
+		if kind, _ := s.kind(rel); kind != fs.ModeSymlink {
+			rels = append(rels, rel)
+		}
+	}
+	return rels
+}
+
+// visitAgentLinks takes the links at the top of an agent's directory for dotfile links, so that a write through one is caught.
+func (s *Survey) visitAgentLinks() {
+	for _, dir := range slices.Clone(s.Known) {
+		if traits := s.Of(dir); !traits.Has(assets.AgentTop) || traits.Has(assets.Hidden) || s.ForCopy {
+			continue
+		}
+		for _, name := range s.sortedNames(s.Real(dir)) {
+			link := dir + "/" + name
+			if s.list(s.Real(dir))[name] != fs.ModeSymlink || !s.Of(link).Has(assets.AgentCode) {
+				continue
+			}
+			if target, ok := s.locate(link, assets.Cloned, true); ok {
+				s.Mark(target, assets.AgentCode)
 			}
 		}
 	}
@@ -22,7 +64,7 @@ func (s *Survey) spareAgentSettings() {
 		if s.ForCopy || slices.Contains(s.HiddenAgents, agent.Name) {
 			continue
 		}
-		for _, name := range agent.Settings {
+		for _, name := range agent.OtherSettings {
 			if rel, ok := s.locate(name, 0, false); ok {
 				s.spare(name)
 				s.spare(rel)

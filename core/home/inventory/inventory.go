@@ -105,7 +105,7 @@ func Take(opts Options) (*Survey, error) {
 	s.visitListedLinks()
 	s.spareAgentSettings()
 	s.visitFound()
-	s.visitAgentScripts()
+	s.visitAgentLinks()
 	// A later row may hide what an earlier one would mask.
 	maps.DeleteFunc(s.Dotfiles, func(rel string, _ Dotfile) bool { return !s.masks(rel) })
 	return s, s.failure

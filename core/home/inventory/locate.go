@@ -36,7 +36,7 @@ func (s *Survey) locate(name string, traits assets.Trait, catch bool) (rel strin
 }
 
 func (s *Survey) follow(name, link, target string, traits assets.Trait, catch bool) (rel string) {
-	linkCountsToo := !traits.Has(onTheWay) && (traits.IsWithheld() || traits.Has(assets.Agent) || traits.Has(assets.AgentCode))
+	linkCountsToo := !traits.Has(onTheWay) && (traits.IsWithheld() || traits.Has(assets.Agent))
 	if linkCountsToo && !filepath.IsAbs(link) && !slices.Contains(s.Known, link) {
 		s.Known = append(s.Known, link)
 		s.Mark(link, traits)
@@ -91,7 +91,7 @@ func (s *Survey) visitOtherLinks() {
 		}
 		for child, kind := range s.list(s.Real(rel)) {
 			name := filepath.Join(dir, child)
-			if kind != fs.ModeSymlink || s.Of(name).IsUncaught() {
+			if kind != fs.ModeSymlink || s.Of(name).IsUncaught() || s.Of(name).Has(assets.Agent) {
 				continue
 			}
 			if dir != "." || strings.HasPrefix(child, ".") && isFile(s.Real(name)) {

@@ -56,6 +56,12 @@ func (s *Survey) Present(rel string) bool {
 	return exists
 }
 
+// HasDir reports whether the home had a directory at a path, and not only a link to one.
+func (s *Survey) HasDir(rel string) bool {
+	kind, exists := s.kind(rel)
+	return exists && kind.IsDir()
+}
+
 // kind returns the type of what is at a path, from the listing of its directory.
 func (s *Survey) kind(rel string) (fs.FileMode, bool) {
 	if rel == "." || rel == "/" {

@@ -14,6 +14,9 @@ func (s *Survey) Real(rel string) string {
 	if filepath.IsAbs(rel) {
 		return rel
 	}
+	if IsHeld(rel) {
+		return HeldPath(rel)
+	}
 	if linkOut, rest, ok := nearest(s.LinksOut, rel); ok {
 		return filepath.Join(linkOut, rest)
 	}
@@ -22,6 +25,9 @@ func (s *Survey) Real(rel string) string {
 
 // Name returns what the user calls a path: the link that leads there, if one does.
 func (s *Survey) Name(rel string) string {
+	if IsHeld(rel) {
+		return s.Relative(HeldPath(rel))
+	}
 	if name, rest, ok := nearest(s.names, rel); ok {
 		return filepath.Join(name, rest)
 	}
@@ -39,8 +45,8 @@ func (s *Survey) Target(link string) (rel string, ok bool) {
 		return "", false
 	}
 	rel = s.Relative(target)
-	if traits.Has(assets.Agent) {
-		return rel, s.Of(rel).Has(assets.Agent) && disk.Writable(filepath.Dir(target))
+	if traits.Has(assets.Agent) && s.Of(rel).Has(assets.Agent) {
+		return rel, disk.Writable(filepath.Dir(target))
 	}
 	return rel, slices.Contains(s.Targets, rel)
 }

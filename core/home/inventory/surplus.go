@@ -13,11 +13,13 @@ import (
 // Concealment is what one launch hides beyond the table and the settings.
 type Concealment struct {
 	HiddenAgents []string // by name
-	// Joinable says that a later launch may bring in one of those, so that a layer must be able to show it then.
+	// Joinable says that a later launch may need one of those. The layer then shows them all, and each launch is refused the others'.
 	Joinable bool
 	Found    finder.Result
 	// Passing are the real directories that it uses directly.
 	Passing []string
+	// Writable are those of them that it may change.
+	Writable []string
 }
 
 // Equal reports whether both hide the same.
@@ -44,20 +46,6 @@ func (s *Survey) Beyond(narrow *Survey) (paths []string) {
 // shownPaths are those that the setting show names.
 func (s *Survey) shownPaths() []string {
 	return slices.DeleteFunc(slices.Clone(s.Known), func(rel string) bool { return !s.Of(rel).Has(assets.Shown) })
-}
-
-// KeptFrom lists the state of the agents that a later launch may bring in, whether or not the home has it.
-func (s *Survey) KeptFrom() (rels []string) {
-	for _, agent := range assets.Agents {
-		for _, rel := range agent.Paths {
-			// What the user hides, or keeps behind a link, is hidden like any credential.
-			if kind, _ := s.kind(rel); s.Joinable && slices.Contains(s.HiddenAgents, agent.Name) &&
-				kind != fs.ModeSymlink && !s.Of(rel).Has(assets.Unwanted) && s.Of(rel).Has(assets.Hidden) && !s.ShowsBelow(rel) {
-				rels = append(rels, rel)
-			}
-		}
-	}
-	return rels
 }
 
 // Passes reports whether a path is in a directory that the launch uses directly.

@@ -25,10 +25,10 @@ func (s *Survey) visit(name string, traits assets.Trait) {
 	if shown || above.Has(assets.Store) || traits == assets.Masked && !s.masks(name) && !s.ForCopy {
 		return
 	}
-	if traits.Has(assets.Login) && known.Has(assets.Hidden) {
+	if (traits.Has(assets.Login) || traits.IsPlainAgentData()) && known.Has(assets.Hidden) {
 		traits |= assets.Hidden // wherever a link has put it
 	}
-	catch := traits.IsDotfile() && !known.IsUncaught()
+	catch := traits.IsDotfile() && !known.IsUncaught() && !known.Has(assets.Agent)
 	rel, ok := s.locate(name, traits, catch)
 	if !ok && traits.Has(assets.Hidden) {
 		s.noteMissingDir(name)

@@ -44,14 +44,16 @@ func newGlob(rule Rule) glob {
 
 // New returns the built-in table.
 func New() *Table {
+	const usualRules = 480
 	t := &Table{
-		rules: make([]Rule, 0, 320), literal: make(map[string]assets.Trait, 320), globs: map[int][]glob{},
+		rules: make([]Rule, 0, usualRules), literal: make(map[string]assets.Trait, usualRules), globs: map[int][]glob{},
 	}
 	for _, row := range assets.Paths {
 		for _, pattern := range row.Paths {
 			t.Add(pattern, row.Traits)
 		}
 	}
+	assets.AgentRows(t.Add)
 	return t
 }
 
@@ -87,7 +89,7 @@ func (t *Table) Of(name string) assets.Trait {
 // Below is Of for a walk, which knows the traits of the path's directory already.
 func (t *Table) Below(parent assets.Trait, name string) assets.Trait {
 	name = Fold(name)
-	traits := parent.Without(assets.Open) | t.literal[name]
+	traits := parent.Without(assets.NotInherited) | t.literal[name]
 	for _, globs := range [][]glob{t.globs[strings.Count(name, "/")], t.globs[anyDepth]} {
 		for i := range globs {
 			if g := &globs[i]; strings.HasPrefix(name, g.head) && strings.HasSuffix(name, g.tail) && doublestar.MatchUnvalidated(g.Pattern, name) {
@@ -95,6 +97,7 @@ func (t *Table) Below(parent assets.Trait, name string) assets.Trait {
 			}
 		}
 	}
+	traits = traits.WithAgentCode()
 	if traits.Has(assets.Shown) && !traits.Has(assets.Store) {
 		return traits.Without(assets.Hidden | assets.Masked)
 	}
@@ -138,15 +141,20 @@ func (t *Table) Relocate(move assets.Relocation, to string) {
 	}
 	to = Escape(to)
 	if move.Usual != "" {
-		t.Add(to, t.Of(move.Usual))
-		for _, rule := range t.rules {
-			if rest, ok := strings.CutPrefix(rule.Pattern, move.Usual+"/"); ok {
-				t.Add(path.Join(to, rest), rule.Traits)
-			}
-		}
+		t.copyRules(move.Usual, to)
 	}
 	for _, name := range move.Holds {
-		t.Add(path.Join(to, name), t.Of(name))
+		t.copyRules(name, path.Join(to, name))
+	}
+}
+
+func (t *Table) copyRules(from, to string) {
+	rules := t.rules
+	t.Add(to, t.Of(from))
+	for _, rule := range rules {
+		if rest, ok := strings.CutPrefix(rule.Pattern, from+"/"); ok {
+			t.Add(path.Join(to, rest), rule.Traits)
+		}
 	}
 }
 

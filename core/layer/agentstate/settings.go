@@ -14,10 +14,14 @@ import (
 	"example.com/quarters/platform/disk"
 )
 
-// divide plans the delivery of an entry. Of a settings file only the harmless part is sent, and that only with send.
-func divide(e scan.Entry, send bool) (d delivery, needed bool, err error) {
+// divide plans the delivery of an entry, and reports whether there is anything to do. Of a settings file only the harmless part is sent.
+func divide(e scan.Entry, due bool) (d delivery, needed bool, err error) {
 	format := e.Format()
 	if format == nil {
+		// An agent that saves its login in place leaves it empty for a moment.
+		if halfSaved := e.Traits.Has(assets.Rotated) && e.Stored.Size() == 0; !due || halfSaved {
+			return d, false, nil
+		}
 		d, err = deliver(e)
 		return d, true, err
 	}
@@ -25,36 +29,45 @@ func divide(e scan.Entry, send bool) (d delivery, needed bool, err error) {
 	if err != nil || !whole {
 		return d, false, err
 	}
-	home, err := format(v.Base, v.Ours, v.Theirs, codekeys.Harmless)
-	if err != nil && e.Traits.Has(assets.Login) && (!bytes.ContainsRune(v.Ours, '{') || e.Conflict && !bytes.Equal(v.Base, v.Theirs)) {
-		d, err = deliver(e) // it has no keys at all, or it will go beside the user's version
-		return d, true, err
-	}
-	rest, restErr := format(v.Base, v.Ours, home, codekeys.Code)
-	if err != nil || restErr != nil {
-		return d, false, nil // all of it waits
-	}
-	if !send {
-		home = v.Theirs
+	home, rest, err := parts(e, format, v, due)
+	if err != nil {
+		return d, false, nil // it cannot be read, so all of it waits
 	}
 	d = delivery{entry: e, home: home, stays: bytes.Equal(home, v.Theirs), merged: !bytes.Equal(home, v.Ours)}
 	if !bytes.Equal(rest, home) {
-		if d.rest = rest; d.stays && !e.Conflict && (e.Base == nil || e.Base.Held) {
-			return d, false, nil
-		}
-	} else if e.Real == nil && d.stays {
-		home, d.stays = v.Ours, !e.IsAgentState() || len(v.Ours) > len("{}\n")
-		if d.stays {
-			return d, false, nil
-		}
+		d.rest = rest
 	}
 	if d.stays {
-		return d, true, nil
+		return d, needsRecord(d, due), nil
 	}
 	if d.text, err = e.Unmask(home); err == nil {
 		d.step, err = e.Step()
 	}
 	return d, true, err
+}
+
+// parts returns the user's file as it is to be, and that with the run's keys that run code, which is what waits.
+func parts(e scan.Entry, format codekeys.Format, v scan.AgentVersions, due bool) (home, rest []byte, err error) {
+	home, err = format(v.Base, v.Ours, v.Theirs, codekeys.Harmless)
+	if err == nil && e.Real != nil && usersIsLater(e) {
+		home, err = format(v.Base, v.Theirs, home, codekeys.Harmless)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	if rest, err = format(v.Base, v.Ours, home, codekeys.Code); !due {
+		home = v.Theirs
+	}
+	return home, rest, err
+}
+
+// needsRecord reports whether the layer has something to note of a file of which nothing goes home.
+func needsRecord(d delivery, due bool) bool {
+	e := d.entry
+	if d.rest == nil {
+		return e.Real != nil && (due || e.Conflict)
+	}
+	return e.Conflict || (e.Base != nil && !e.Base.Held)
 }
 
 // keepWaiting makes what is left of each settings file a change to the user's file as it now is.

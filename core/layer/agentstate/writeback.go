@@ -1,9 +1,10 @@
-// Package agentstate keeps coding agents' logins working across a layer.
+// Package agentstate lets a coding agent's data through a layer, and nothing else of its state.
 //
-// An agent's directories pass through to the real home. A single file cannot,
-// nor can a directory that does not exist yet, so those are written back when a
-// run ends. Of a settings file that is held back, git's among them, only the harmless
-// keys are; the rest waits for review, and follows what the user does to the file.
+// An agent's directory is in the layer like any other. Of what assets.Agents lists as data, the
+// directories pass through. Single files cannot, since agents replace them by rename, and nor can a
+// directory that does not exist yet. Those are written back: a login at once, the rest when a run ends.
+// Of a settings file, git's config among them, only the harmless keys are. The rest waits for
+// review, and follows what the user does to the file.
 package agentstate
 
 import (
@@ -11,9 +12,10 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"path"
 	"slices"
+	"strings"
 
-	"example.com/quarters/assets"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/journal"
@@ -37,19 +39,18 @@ type delivery struct {
 	aside  bool   // it goes beside the user's version
 }
 
-// A deletion does not go home: it would log the user out.
-func goesHome(e scan.Entry) bool {
-	wanted := e.IsAgentState() && !e.Traits.Has(assets.AgentCode) || e.StoredFile() && e.Format() != nil
-	return wanted && e.Stored != nil && e.Problem == "" && (e.Real == nil || e.BothFiles())
-}
+// Due reports whether an entry is to go home now. One that is not still follows the user's changes to its file.
+type Due func(scan.Entry) bool
 
-// Passes reports whether the run that is being settled had a git directory directly.
-type Passes func(gitDir string) bool
+func mayGoHome(e scan.Entry) bool {
+	isGitConfig := e.GitDir != "" && e.StoredFile() && e.Format() != nil && e.Problem == "" && (e.Real == nil || e.BothFiles())
+	return isGitConfig || e.IsAgentData()
+}
 
 // WriteBack brings the agent state of a scan home. It reports whether it changed anything, and returns the
 // files that it had to put beside the user's. A repeat after a crash finds the same bytes on both sides.
-func WriteBack(l *layer.Layer, found *scan.Result, passes Passes) (changed bool, aside []string, err error) {
-	all, err := plan(found, passes)
+func WriteBack(l *layer.Layer, found *scan.Result, due Due) (changed bool, aside []string, err error) {
+	all, err := plan(found, due)
 	if err != nil || len(all) == 0 {
 		return false, nil, err
 	}
@@ -100,7 +101,7 @@ func send(l *layer.Layer, moving []delivery) (skipped map[statefile.Name]bool, f
 	return skipped, done.Finish, nil
 }
 
-func plan(found *scan.Result, passes Passes) ([]delivery, error) {
+func plan(found *scan.Result, due Due) ([]delivery, error) {
 	var deliveries []delivery
 	newDirs := map[string]scan.Entry{} // such as ~/.local/share, which the user may lack too
 	var add func(d delivery) error
@@ -120,16 +121,16 @@ func plan(found *scan.Result, passes Passes) ([]delivery, error) {
 		switch {
 		case blocked[pathtable.Parent(e.Rel)] || e.StoredDir() && e.Real != nil && !e.Real.IsDir():
 			blocked[e.Rel] = true // it would be written through a link or a file
-		case goesHome(*e):
-			d, needed, err := divide(*e, e.GitDir == "" || passes(e.GitDir))
+		case e.StoredDir() && e.Real == nil:
+			newDirs[e.Rel] = *e
+		case mayGoHome(*e):
+			d, needed, err := divide(*e, due(*e))
 			if err == nil && needed {
 				err = add(d)
 			}
 			if err != nil {
 				return nil, err
 			}
-		case e.StoredDir() && e.Real == nil:
-			newDirs[e.Rel] = *e
 		}
 	}
 	return deliveries, nil
@@ -144,12 +145,13 @@ func deliver(e scan.Entry) (d delivery, err error) {
 	baseTooLarge := e.Base != nil && e.Base.Real.Size > ledger.MaxAgentBytes
 	if max(e.Stored.Size(), e.Real.Size()) <= ledger.MaxAgentBytes && !baseTooLarge {
 		v, err := e.AgentVersions()
-		if d.text = v.Ours; err != nil || bytes.Equal(v.Base, v.Theirs) {
+		d.text = v.Ours
+		// A log of prompts only grows, so even one that the user has not touched is never cut short.
+		if err != nil || (bytes.Equal(v.Base, v.Theirs) && !isLog(e)) {
 			return d, err
 		}
-		// Where both changed one key, the run's value is the one that it has just used.
-		if merged, err := jsonmerge.Merge(v.Base, v.Theirs, v.Ours); err == nil {
-			d.text, d.merged = merged, true
+		if merged, err := merge(e, v); err == nil {
+			d.text, d.merged = merged, !bytes.Equal(merged, v.Ours)
 			return d, nil
 		}
 	}
@@ -160,4 +162,37 @@ func deliver(e scan.Entry) (d delivery, err error) {
 		}
 	}
 	return d, err
+}
+
+func isLog(e scan.Entry) bool { return path.Ext(e.Rel) == ".jsonl" }
+
+// merge joins both sides' changes to a file. Where both changed one key, the later is the one in use, as after two logins.
+func merge(e scan.Entry, v scan.AgentVersions) ([]byte, error) {
+	switch {
+	case isLog(e):
+		return withNewLines(v.Theirs, v.Ours), nil
+	case usersIsLater(e):
+		return jsonmerge.Merge(v.Base, v.Ours, v.Theirs)
+	}
+	return jsonmerge.Merge(v.Base, v.Theirs, v.Ours)
+}
+
+func usersIsLater(e scan.Entry) bool { return e.Conflict && e.Real.ModTime().After(e.Stored.ModTime()) }
+
+// withNewLines adds to a log the lines of another that it lacks.
+func withNewLines(log, other []byte) []byte {
+	known, joined := map[string]bool{}, slices.Clone(log)
+	for line := range strings.Lines(string(log)) {
+		known[strings.TrimSuffix(line, "\n")] = true
+	}
+	for line := range strings.Lines(string(other)) {
+		if known[strings.TrimSuffix(line, "\n")] {
+			continue
+		}
+		if len(joined) > 0 && !bytes.HasSuffix(joined, []byte("\n")) {
+			joined = append(joined, '\n')
+		}
+		joined = append(joined, line...)
+	}
+	return joined
 }

@@ -5,7 +5,7 @@ import (
 
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
-	"example.com/quarters/core/layer/planted"
+	"example.com/quarters/core/layer/held"
 	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/core/space/spacetest"
 	"example.com/quarters/core/space/statefile"
@@ -31,7 +31,7 @@ func (f Fixture) Begin() (watch *runs.Watch) {
 	f.t.Helper()
 	f.With(func(l *layer.Layer) {
 		var err error
-		watch = &runs.Watch{ID: runs.NextID(l), Guard: &planted.Guard{}}
+		watch = &runs.Watch{ID: runs.NextID(l), Covers: &held.Covers{}}
 		watch.Note, err = runs.Begin(l, watch.ID, runs.Run{Command: "agent"})
 		spacetest.Must(f.t, err)
 		f.t.Cleanup(func() { f.Kill(watch) })

@@ -7,9 +7,7 @@ import (
 	"example.com/quarters/assets"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/home/passthrough"
-	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/home/secret"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
 )
 
@@ -51,29 +49,6 @@ func (l *Ledger) ProtectedOutside() []string {
 	}
 	slices.Sort(paths)
 	return slices.CompactFunc(paths, func(later, earlier string) bool { return disk.Within(later, earlier) })
-}
-
-// IsAgentRoot reports whether the home has the top of an agent's state at a path.
-func (l *Ledger) IsAgentRoot(rel string) bool {
-	return l.home.Of(rel).IsAgentState() &&
-		!l.home.Of(pathtable.Parent(rel)).Has(assets.Agent) && l.home.Present(rel)
-}
-
-// AgentDirs lists the real directories in which coding agents keep their logins.
-func (l *Ledger) AgentDirs() (dirs []settings.Share) {
-	for _, rel := range l.home.Known {
-		if l.IsAgentRoot(rel) && !l.home.Of(rel).Has(assets.AgentCode) {
-			if actual, _ := disk.Lookup(l.home.Real(rel)); IsDir(actual) {
-				dirs = append(dirs, settings.Share{Path: l.home.Real(rel)})
-			}
-		}
-	}
-	for path, traits := range l.home.Outside {
-		if traits.IsAgentState() && disk.IsDir(path) {
-			dirs = append(dirs, settings.Share{Path: path})
-		}
-	}
-	return dirs
 }
 
 // Concealed names what a run does not see: the hidden paths that exist, and the files with masked secrets.

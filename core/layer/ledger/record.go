@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"maps"
 
+	"example.com/quarters/assets"
 	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
@@ -29,7 +30,7 @@ type Record struct {
 	Idle disk.Stamp `json:"idle,omitzero"`
 	// Through says that the real path is a link, and that this is the file that it led to.
 	Through bool `json:"through,omitempty"`
-	// Held says that the file is held back from a directory that passes through, and follows the home key by key.
+	// Held says that the file follows the home while programs run: a login, or git's config.
 	Held bool `json:"held,omitempty"`
 	// Applied says that the directory was applied while programs ran. They still see only the layer's entries in it.
 	Applied bool `json:"applied,omitempty"`
@@ -58,7 +59,10 @@ func (l *Ledger) Put(rel string, record Record) {
 	if record.Mode.IsDir() && !record.Pointer && l.home != nil && l.home.Of(rel).IsCached() {
 		return
 	}
-	record.Held = record.Held || l.state.records[rel].Held && record.Mode.IsRegular()
+	if record.Mode.IsRegular() {
+		isLogin := l.home != nil && l.home.Of(rel).Has(assets.Rotated) && !record.Pointer
+		record.Held = record.Held || l.state.records[rel].Held || isLogin
+	}
 	if record.Rel = statefile.Name(rel); l.state.records[rel] != record {
 		l.state.records[rel], l.state.dirty = record, true
 		l.state.Masked = l.state.Masked || record.Secrets

@@ -32,6 +32,8 @@ type Setup struct {
 	// HiddenAgents are the agents whose state it was presented without.
 	HiddenAgents []string `json:"hidden_agents,omitempty"`
 	Joinable     bool     `json:"joinable,omitempty"`
+	// ShownGitDirs are the places of the git directories whose hooks and config runs now see in the layer.
+	ShownGitDirs []statefile.Name `json:"shown_git_dirs,omitempty"`
 	// Found is what the search had found outside the project. Changes are judged by it until the next launch.
 	Found finder.Result `json:"found,omitzero"`
 }

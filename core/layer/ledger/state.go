@@ -71,7 +71,7 @@ func (l *Ledger) Reload() error {
 }
 
 func (s *state) check() error {
-	rels := slices.Concat(s.Removing, s.Deleted, s.Unseen, s.GitDirs)
+	rels := slices.Concat(s.Removing, s.Deleted, s.Unseen, s.GitDirs, s.ShownGitDirs)
 	for _, record := range s.Records {
 		rels = append(rels, record.Rel)
 	}

@@ -4,8 +4,10 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path"
 
-	"example.com/quarters/assets"
+	"example.com/quarters/core/home/gitdir"
+	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/core/text/linediff"
@@ -20,7 +22,7 @@ const MaxAgentBytes = 128 << 20
 func (l *Ledger) TakeForRun(rel string, actual fs.FileInfo) (record Record, shown []byte, err error) {
 	record, shown, err = l.take(rel, actual)
 	large := IsFile(actual) && actual.Size() > linediff.MaxBytes && actual.Size() <= MaxAgentBytes
-	if err != nil || !large || !l.home.Of(rel).Has(assets.Agent) {
+	if err != nil || !large || !l.home.Of(rel).IsMerged() {
 		return record, shown, err
 	}
 	if shown, err = disk.Read(l.home.Real(rel), MaxAgentBytes); err == nil {
@@ -30,7 +32,7 @@ func (l *Ledger) TakeForRun(rel string, actual fs.FileInfo) (record Record, show
 }
 
 // take records a real file or link as the layer is about to show it, and returns
-// what to show. The text of a masked or an agent's file is kept for merges.
+// what to show. The text of a masked file, an agent's settings or git's is kept for merges.
 func (l *Ledger) take(rel string, actual fs.FileInfo) (record Record, shown []byte, err error) {
 	if file, masked := l.home.Dotfiles[rel]; masked {
 		name := l.home.MaskName(rel)
@@ -47,7 +49,9 @@ func (l *Ledger) take(rel string, actual fs.FileInfo) (record Record, shown []by
 	if shown, err = ReadNode(l.home.Real(rel), actual); err != nil {
 		return record, nil, err
 	}
-	if record.Sum = Digest(shown); IsFile(actual) && l.home.Of(rel).Has(assets.Agent) {
+	record.Sum = Digest(shown)
+	isGitConfig := inventory.IsHeld(rel) && gitdir.IsConfig(path.Base(rel))
+	if IsFile(actual) && (isGitConfig || l.home.Of(rel).IsMerged()) {
 		_, err = l.KeepOriginal(shown)
 	}
 	return record, shown, err

@@ -53,8 +53,10 @@ func (b Backend) plan(held map[string]bool) ([]piece, error) {
 	p.installs, p.counted, p.crowded = map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, rel := range b.Survey().Known {
 		_, masked := b.Survey().Dotfiles[rel]
-		inAgentDir := b.Survey().Of(filepath.Dir(rel)).Has(assets.Agent)
-		if masked || b.Survey().Of(rel).IsUncaught() && !inAgentDir && !b.Survey().Passes(rel) {
+		traits := b.Survey().Of(rel)
+		inAgentsData := b.Survey().Of(filepath.Dir(rel)).IsPlainAgentData()
+		needsOwnEntry := (traits.IsUncaught() || traits.Has(assets.Agent)) && !inAgentsData && !b.Survey().Passes(rel)
+		if masked || needsOwnEntry {
 			pathtable.AddParents(p.opened, rel)
 		}
 	}
@@ -72,10 +74,21 @@ func (b Backend) plan(held map[string]bool) ([]piece, error) {
 		}
 		p.found, p.openedMore = nil, false
 		pieces, err := p.children(".", 0, false)
-		if err != nil || len(p.found) == 0 && !p.openedMore {
-			return pieces, err
+		if err != nil || (len(p.found) == 0 && !p.openedMore) {
+			return append(pieces, b.heldPieces()...), err
 		}
 	}
+}
+
+func (b Backend) heldPieces() (pieces []piece) {
+	for _, held := range b.HeldEntries(b.Setup().ShownGitDirs) {
+		form := asCopy
+		if held.Actual.IsDir() {
+			form = asDir
+		}
+		pieces = append(pieces, piece{held.Rel, form, held.Actual})
+	}
+	return pieces
 }
 
 func (p *planner) children(dir string, traits assets.Trait, cloning bool) ([]piece, error) {
@@ -108,7 +121,7 @@ func (p *planner) pieces(rel string, actual fs.FileInfo, parent assets.Trait, cl
 	if traits.IsAbsent() && !shown {
 		return nil, nil
 	}
-	if traits.Has(assets.Cache) && !shown {
+	if traits.Has(assets.Cache|assets.Scratch) && !shown {
 		return p.emptyCache(rel, parent), nil
 	}
 	if target, linkOut := p.Survey().LinksOut[rel]; linkOut {
@@ -118,8 +131,9 @@ func (p *planner) pieces(rel string, actual fs.FileInfo, parent assets.Trait, cl
 		return nil, err
 	}
 	_, masked := p.Survey().Dotfiles[rel]
-	starts := p.cloned[rel] || traits.Without(parent).Has(assets.Cloned)
-	opens := !traits.Has(assets.Agent) && !traits.Has(assets.Download) && (cloning || starts || traits.Has(assets.Open))
+	starts := p.cloned[rel] || traits.Without(parent).Has(assets.Cloned) || traits.Has(assets.AgentTop)
+	staysReal := traits.IsPlainAgentData() || traits.Has(assets.Download|assets.Remade)
+	opens := !staysReal && (cloning || starts || traits.Has(assets.Open))
 	self := piece{rel, asCopy, actual}
 	switch {
 	case ledger.IsLink(actual):
@@ -128,7 +142,8 @@ func (p *planner) pieces(rel string, actual fs.FileInfo, parent assets.Trait, cl
 		}
 	case ledger.IsFile(actual):
 		fits := filepath.Dir(rel) == "." && actual.Size() <= inventory.MaxClone || starts && actual.Size() <= cloneBudget
-		if copied := masked || cloning || fits || p.isInstallersNote(rel, actual) || traits.Has(assets.Agent); !copied {
+		copied := masked || cloning || fits || p.isInstallersNote(rel, actual) || traits.Has(assets.AgentData)
+		if !copied || traits.Has(assets.Database) {
 			self.as = asPointer
 		}
 	case !opens && !p.opened[rel]:
@@ -142,7 +157,7 @@ func (p *planner) pieces(rel string, actual fs.FileInfo, parent assets.Trait, cl
 // emptyCache gives the layer a directory where the home has one for caches. Programs expect it to be there.
 func (p *planner) emptyCache(rel string, parent assets.Trait) []piece {
 	actual, err := os.Stat(p.Survey().Real(rel))
-	if err != nil || !actual.IsDir() || parent.Has(assets.Cache) {
+	if err != nil || !actual.IsDir() || parent.Has(assets.Cache|assets.Scratch) {
 		return nil
 	}
 	return []piece{{rel, asDir, actual}}

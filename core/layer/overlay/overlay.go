@@ -137,7 +137,7 @@ func (o Backend) retake(keep func(rel string) bool) error {
 	taken := map[string]bool{}
 	for _, rel := range o.Survey().Known {
 		_, masked := o.Survey().Dotfiles[rel]
-		if keep(rel) || !masked && !o.IsAgentRoot(rel) {
+		if keep(rel) || (!masked && !o.Survey().Of(rel).IsMerged()) {
 			continue
 		}
 		actual, err := os.Lstat(o.Survey().Real(rel))

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"example.com/quarters/assets"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/home/pathtable"
@@ -59,7 +58,7 @@ func (o Backend) split(overlay *sandbox.Overlay) error {
 		switch {
 		case ledger.IsLink(actual):
 			node.Data, err = ledger.ReadNode(o.Survey().Real(rel), actual)
-		case o.Survey().Of(rel).Has(assets.Agent):
+		case o.Survey().Of(rel).IsMerged():
 			node.Data, err = disk.Read(o.Survey().Real(rel), ledger.MaxAgentBytes)
 		default:
 			node.Data, err = disk.Read(o.Survey().Real(rel), min(inventory.MaxClone, budget))

@@ -54,13 +54,16 @@ func (o Backend) middle() ([]sandbox.Node, error) {
 			return nil, err
 		}
 	}
-	// Each launch is refused these by a mount of its own, so that a later one can have them.
-	kept := pathtable.SetOf(slices.DeleteFunc(o.Survey().KeptFrom(), func(rel string) bool { return !disk.IsDir(o.Survey().Real(rel)) }))
+	for _, held := range o.HeldEntries(o.Setup().ShownGitDirs) {
+		data, err := ledger.ReadNode(o.Survey().Real(held.Rel), held.Actual)
+		if err == nil {
+			nodes[held.Rel] = sandbox.Node{Mode: held.Actual.Mode(), Data: data, ModTime: held.Actual.ModTime()}
+		}
+	}
 	for _, rel := range o.Survey().Known {
 		traits := o.Survey().Of(rel)
 		file, masked := o.Survey().Dotfiles[rel]
 		switch {
-		case pathtable.AtOrBelow(kept, rel):
 		case masked:
 			data, _ := o.Masker().Mask(o.Survey().MaskName(rel), file.Data)
 			nodes[rel] = sandbox.Node{Mode: file.Info.Mode(), Data: data, ModTime: file.Info.ModTime()}
@@ -74,7 +77,7 @@ func (o Backend) middle() ([]sandbox.Node, error) {
 	}
 	// The user may log in to something for the first time during the run.
 	for _, rel := range o.Survey().MissingDirs {
-		if !pathtable.AtOrBelow(kept, rel) && o.Survey().Real(rel) == filepath.Join(o.Survey().RealHome, rel) {
+		if o.Survey().Real(rel) == filepath.Join(o.Survey().RealHome, rel) {
 			nodes[rel] = sandbox.Node{Mode: sandbox.Whiteout}
 		}
 	}

@@ -13,16 +13,11 @@ import (
 	"example.com/quarters/core/layer/scan"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/overlayfs"
+	"example.com/quarters/platform/watch"
 )
 
 // An overlay records no file before a run writes it. If the user then deletes theirs, the run's looks new, and
 // one that was saved by rename bears no mark of the kernel's. So a supervisor looks at the home as each arrives.
-
-// Ending a watch costs as much as a whole launch, so a short run only gets a few looks.
-const (
-	earlyLooks   = 8
-	lookInterval = 4 * time.Millisecond
-)
 
 // In a run's note, each of these is followed by a path and a NUL.
 const (
@@ -35,7 +30,7 @@ type witness struct {
 	home     *inventory.Survey
 	since    int64
 	note     io.Writer
-	arrivals *overlayfs.Arrivals
+	arrivals *watch.Dirs
 	noted    map[string]bool
 }
 
@@ -43,28 +38,27 @@ type witness struct {
 // Where it fails or falls behind, a scan goes by the kernel's marks alone.
 func (o Backend) Witness(ctx context.Context, note io.Writer) {
 	w := witness{upper: o.Space.Home(), home: o.Survey(), since: o.Since().UnixNano(), note: note, noted: map[string]bool{}}
-	go func() { _ = w.watch(ctx) }()
+	go func() { _ = w.follow(ctx) }()
 }
 
-func (w *witness) watch(ctx context.Context) (err error) {
-	for range earlyLooks {
+func (w *witness) follow(ctx context.Context) (err error) {
+	for range watch.EarlyLooks {
 		select {
 		case <-ctx.Done():
 			return nil
-		case <-time.After(lookInterval):
+		case <-time.After(watch.EarlyPause):
 			w.enter(".")
 		}
 	}
-	if w.arrivals, err = overlayfs.NewArrivals(); err != nil {
+	if w.arrivals, err = watch.NewDirs(); err != nil {
 		return err
 	}
 	context.AfterFunc(ctx, func() { w.arrivals.Close() })
-	var paths []string
-	for missed := true; err == nil; paths, missed, err = w.arrivals.Next() {
-		if missed {
+	for news := (watch.News{Missed: true}); err == nil; news, err = w.arrivals.Next() {
+		if news.Missed {
 			w.enter(".")
 		}
-		for _, path := range paths {
+		for _, path := range news.Arrived {
 			rel, _ := disk.Below(path, w.upper)
 			w.look(rel, true)
 		}
@@ -76,7 +70,7 @@ func (w *witness) watch(ctx context.Context) (err error) {
 func (w *witness) enter(dir string) {
 	path := filepath.Join(w.upper, dir)
 	if w.arrivals != nil {
-		_ = w.arrivals.Watch(path) // the user may have run out of watches
+		_ = w.arrivals.Add(path) // the user may have run out of watches
 	}
 	entries, _ := disk.List(path)
 	for _, entry := range entries {
@@ -85,7 +79,7 @@ func (w *witness) enter(dir string) {
 }
 
 func (w *witness) look(rel string, justArrived bool) {
-	if w.home.Of(rel).IsUncaught() {
+	if w.home.Of(rel).IsUncaught() || inventory.IsHeld(rel) {
 		return
 	}
 	path := w.home.Real(rel)

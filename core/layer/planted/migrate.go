@@ -11,11 +11,16 @@ import (
 	"example.com/quarters/core/home/codekeys"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/space/statefile"
+	"example.com/quarters/core/text/jsonmerge"
 	"example.com/quarters/platform/disk"
 )
 
 // partialKeys are the members that a partial version holds.
 var partialKeys = []string{"mcpServers", "hooks", "apiKeyHelper", "statusLine"}
+
+var partialMarks = jsonmerge.Marks{Marked: func(path []string, _ []byte) bool {
+	return slices.ContainsFunc(path, func(name string) bool { return slices.Contains(partialKeys, name) })
+}}
 
 // migrate brings a list from before there were checkpoints to today's form, in memory.
 func (w *list) migrate(l *layer.Layer) error {
@@ -34,7 +39,7 @@ func (w *list) migrate(l *layer.Layer) error {
 		if err != nil {
 			return err
 		}
-		if whole, err := codekeys.ExactJSON(partialKeys)(now.Text, v.Text, now.Text, codekeys.Code); err == nil {
+		if whole, err := codekeys.JSONBy(partialMarks)(now.Text, v.Text, now.Text, codekeys.Code); err == nil {
 			w.Before[i] = version{Path: v.Path, Mode: cmp.Or(now.Mode, v.Mode), Text: whole, Absent: now.Absent && len(whole) == 0}
 		}
 	}

@@ -54,7 +54,7 @@ func (p *Planted) classify(x checkpoint.Context) bool {
 	if p.In.Role == checkpoint.Agent {
 		traits := x.Traits(p.Path())
 		p.format, p.remade = codekeys.OfAgent(p.Path(), traits), traits.Has(assets.Remade)
-		return traits.Has(assets.AgentCode) && !traits.Has(assets.Inert)
+		return traits.Has(assets.AgentCode)
 	}
 	dir, inner, inGit := p.In.GitDirOf(p.Difference.Path)
 	switch {

@@ -26,13 +26,6 @@ func Summarize(l *layer.Layer, done runs.Settled) (Aftermath, error) {
 		after.Remarks = append(after.Remarks, fmt.Sprintf("An agent's file changed on both sides. Yours stays, and the run's is %s.",
 			human.Tilde(path, r.home.RealHome)))
 	}
-	if len(done.Moved) > 0 {
-		var names []string
-		for _, path := range done.Moved {
-			names = append(names, human.Tilde(path, r.home.RealHome))
-		}
-		after.Remarks = append(after.Remarks, fmt.Sprintf("Moved to review, since it could run code on the host: %s.", human.List(names, 5)))
-	}
 	if len(done.InEffect) > 0 {
 		after.InEffect, err = agentEdits(l, done.InEffect)
 	}

@@ -122,7 +122,7 @@ func (r *Review) choose(p picked, merge bool) ([]*item, error) {
 			continue
 		}
 		if chosen = append(chosen, &r.items[i]); it.Conflict && !merge {
-			conflicts = append(conflicts, "~/"+it.name)
+			conflicts = append(conflicts, pathOf(it.name))
 		}
 	}
 	if err := r.checkTargets(chosen); err != nil {

@@ -79,7 +79,7 @@ func checkStill(l *layer.Layer, writes []*write) error {
 			continue
 		}
 		if now, _ := disk.Lookup(l.Path(w.Rel)); now == nil || disk.StampOf(now) != disk.StampOf(w.Stored) {
-			failure.error, failure.rels = stale("~/"+w.name), append(failure.rels, w.Rel)
+			failure.error, failure.rels = stale(pathOf(w.name)), append(failure.rels, w.Rel)
 		}
 	}
 	if failure.error == nil {

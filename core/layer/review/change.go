@@ -69,7 +69,7 @@ type Change struct {
 
 // Files opens a row that stands for several paths. It gives nothing for any other.
 func (r *Review) Files(c Change) []Change {
-	if len(c.items) == 1 && "~/"+r.items[c.items[0]].name == c.Path {
+	if len(c.items) == 1 && pathOf(r.items[c.items[0]].name) == c.Path {
 		return nil
 	}
 	var files []Change
@@ -85,7 +85,7 @@ func (r *Review) Files(c Change) []Change {
 // describe sums up items as one change. If the first is at that name, it gives the action and the type.
 func (r *Review) describe(name string, items []int) Change {
 	first := r.items[items[0]]
-	c := Change{Path: "~/" + name, Action: Modified, Type: Dir, Flag: first.flag, items: items}
+	c := Change{Path: pathOf(name), Action: Modified, Type: Dir, Flag: first.flag, items: items}
 	switch {
 	case first.name != name:
 	case first.Stored == nil:

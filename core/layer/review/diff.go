@@ -22,7 +22,7 @@ func (r *Review) Diff(c Change) (Diff, error) {
 		d.Notes = append(d.Notes, "flagged: it "+c.Flag)
 	}
 	it := r.items[c.items[0]]
-	if len(c.items) > 1 || "~/"+it.name != c.Path {
+	if len(c.items) > 1 || pathOf(it.name) != c.Path {
 		d.Notes = append(d.Notes, r.treeNotes(c)...)
 		if c.Type == Dir {
 			return d, nil
@@ -76,7 +76,7 @@ func (r *Review) sides(it item) (ours, theirs []byte, isText bool, err error) {
 func (r *Review) explainRead(it item, cause error) error {
 	for path, listed := range map[string]fs.FileInfo{r.layer.Path(it.Rel): it.Stored, it.Target(): it.Real} {
 		if now, _ := os.Lstat(path); listed != nil && string(appendSighting(nil, now)) != string(appendSighting(nil, listed)) {
-			return stale("~/" + it.name)
+			return stale(pathOf(it.name))
 		}
 	}
 	return cause

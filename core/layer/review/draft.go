@@ -49,9 +49,9 @@ func Edit(store space.Store, sp space.Space, path string) (draft *Draft, err err
 // Save makes the draft the version that waits. If it fails, the draft is still at Path.
 func (d *Draft) Save() error {
 	err := change(d.store, d.space, func(r *Review) error {
-		i, err := r.oneFile("~/" + d.name)
+		i, err := r.oneFile(pathOf(d.name))
 		if err != nil || r.describe(d.name, []int{i}).Version != d.version {
-			return stale("~/" + d.name)
+			return stale(pathOf(d.name))
 		}
 		text, err := disk.Read(d.Path, linediff.MaxBytes)
 		if err != nil {
@@ -65,7 +65,7 @@ func (d *Draft) Save() error {
 			return editor.Set(it.Rel, &live.Version{Mode: it.Stored.Mode(), Data: text}, it.Stored)
 		})
 		if err == nil && left[it.Rel] {
-			return stale("~/" + d.name)
+			return stale(pathOf(d.name))
 		}
 		return err
 	})

@@ -45,7 +45,7 @@ func (x index) below(name string) (items []int) {
 
 // asSeen returns the items of the row or file that has that name and version.
 func (r *Review) asSeen(x index, name string, version Version) []int {
-	if row := x.rows["~/"+name]; row.Version == version {
+	if row := x.rows[pathOf(name)]; row.Version == version {
 		return row.items
 	}
 	for _, i := range x.below(name) {

@@ -14,7 +14,7 @@ import (
 type item struct {
 	*scan.Entry
 	*flagging
-	name string // relative to the home, by way of the user's own links
+	name string // relative to the home, or absolute outside it, by way of the user's own links
 	// tree is the added, deleted or replaced directory that holds it, and -1 if there is none.
 	tree           int
 	backupOf       *original
@@ -72,8 +72,19 @@ func itemsOf(found *scan.Result, home *inventory.Survey) []item {
 	return items
 }
 
+// pathOf spells an item's name for the user.
+func pathOf(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return "~/" + name
+}
+
 // nameOf calls the target of a dotfile link by the link's name, unless the link itself has changed too.
 func nameOf(it item, items []item, at map[string]int, home *inventory.Survey) string {
+	if inventory.IsHeld(it.Rel) {
+		return home.Name(it.Rel)
+	}
 	if it.tree >= 0 && items[it.tree].name == items[it.tree].Rel {
 		return it.Rel // the same text, with no copy
 	} else if it.tree >= 0 {

@@ -15,8 +15,8 @@ import (
 
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/layer"
-	"example.com/quarters/core/layer/agentstate"
 	"example.com/quarters/core/layer/checkpoint"
+	"example.com/quarters/core/layer/held"
 	"example.com/quarters/core/layer/history"
 	"example.com/quarters/core/layer/journal"
 	"example.com/quarters/core/layer/planted"
@@ -53,7 +53,7 @@ func CatchUp(l *layer.Layer) (layer.Activity, error) {
 		return activity, err
 	}
 	if !activity.Unsettled || activity.Busy || anyWatched(l.Space) {
-		return activity, followHeld(l, activity.Running)
+		return activity, followUser(l, activity.Running)
 	}
 	err = closeUnwatched(l, activity.Helpers)
 	if disk.Full(err) {
@@ -99,9 +99,9 @@ func closeUnwatched(l *layer.Layer, helpers []holders.Holder) error {
 	}
 	var done Settled
 	for _, first := range unwatched {
-		_ = done.sweep(l, first, false) // a checkpoint that cannot be compared must not block the space for good
+		_ = done.sweep(l, first) // a checkpoint that cannot be compared must not block the space for good
 	}
-	if err := done.sendHome(l, unwatched...); err != nil {
+	if err := done.sendHome(l, dueAtEnd(l, unwatched, true)); err != nil {
 		return err
 	}
 	for _, first := range unwatched {
@@ -135,7 +135,7 @@ func Unreported(l *layer.Layer) (found []planted.Planted, err error) {
 	}
 	for _, first := range firsts {
 		changed, _ := x.Compare(context.Background(), first) // the command that closes the run says why
-		found = append(found, planted.Find(context.Background(), x, changed, planted.StillCovered(first.Covered))...)
+		found = append(found, planted.Find(context.Background(), x, changed, held.StillCovered(first.Covered))...)
 	}
 	return found, nil
 }
@@ -178,24 +178,6 @@ func Abandon(store space.Store, sp space.Space) error {
 		return err
 	}
 	return nil
-}
-
-// followHeld carries the user's changes to the files that are held back into the layer's versions of them.
-func followHeld(l *layer.Layer, running bool) error {
-	if !slices.ContainsFunc(l.Outdated(), func(rel string) bool { return running || disk.Exists(l.Path(rel)) }) {
-		return nil
-	}
-	var done Settled
-	err := done.writeBack(l, nil)
-	if err == nil && running {
-		if err = done.Scan.Settle(); err == nil {
-			err = agentstate.Follow(l, done.Scan)
-		}
-	}
-	if disk.Full(err) || fault.Is(err, fault.Conflict) {
-		return l.Reload() // until the next command, the file shows as a conflict
-	}
-	return err
 }
 
 // Hold is Open, and also keeps the space from being removed or renamed meanwhile. Programs may go on in it.

@@ -9,11 +9,10 @@ import (
 
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/layer"
-	"example.com/quarters/core/layer/agentstate"
 	"example.com/quarters/core/layer/checkpoint"
+	"example.com/quarters/core/layer/held"
 	"example.com/quarters/core/layer/planted"
 	"example.com/quarters/core/layer/scan"
-	"example.com/quarters/core/layer/worktrees"
 	"example.com/quarters/core/space/holders"
 	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
@@ -26,7 +25,6 @@ type Settled struct {
 	Checkpoint checkpoint.Checkpoint // the run's first; its number is zero if nothing passed through
 	Changed    []checkpoint.Comparison
 	SetAside   []string // agents' files that changed on both sides
-	Moved      []string // planted files that now wait
 	InEffect   []string // those that could not be moved
 }
 
@@ -51,16 +49,12 @@ func (w *Watch) settle(l *layer.Layer, done *Settled, left Remaining) error {
 		return err
 	}
 	goesOn := len(left.Programs) > 0
-	// After the launch has returned, a planted file may be the user's.
-	mayMove := done.Checkpoint.ReturnNumber == 0
-	err := retried(func() error { return done.sweep(l, done.Checkpoint, mayMove) })
-	if err != nil && Interrupted(l.Space) {
-		return err // a scan would find a file on both sides that is about to leave the home, and drop the layer's
-	}
-	if err := errors.Join(err, done.sendHome(l, done.Checkpoint)); err != nil {
+	alone := len(noted(l.Space)) == 1 && !goesOn
+	err := done.sweep(l, done.Checkpoint)
+	if err := errors.Join(err, done.sendHome(l, dueAtEnd(l, []checkpoint.Checkpoint{done.Checkpoint}, alone))); err != nil {
 		return err
 	}
-	if alone := len(noted(l.Space)) == 1; alone && !goesOn {
+	if alone {
 		if err := Repoint(context.Background(), l, statefile.Paths(w.Written)); err != nil {
 			return err
 		}
@@ -128,45 +122,8 @@ func (w *Watch) Cancel(l *layer.Layer) (err error) {
 	return errors.Join(err, removeNote(l, w.ID, nil), w.Note.Close())
 }
 
-// A program on the host may save the same file at the same moment, and then it is looked at again.
-func retried(do func() error) (err error) {
-	const tries = 3
-	for range tries {
-		if err = do(); !fault.Is(err, fault.Conflict) {
-			break
-		}
-	}
-	return err
-}
-
-// sendHome records the base of each change, and brings home what needs no review. Of a
-// git directory's config, that is so only if it passed through to one of those runs.
-func (done *Settled) sendHome(l *layer.Layer, runs ...checkpoint.Checkpoint) error {
-	if err := retried(func() error { return done.writeBack(l, runs) }); err != nil {
-		return err
-	}
-	return errors.Join(worktrees.Hold(l, done.Scan), worktrees.Release(l.Space, false))
-}
-
-func (done *Settled) writeBack(l *layer.Layer, runs []checkpoint.Checkpoint) (err error) {
-	if done.Scan, err = l.Skim(); err != nil {
-		return err
-	}
-	if err := cmp.Or(done.Scan.Settle(), l.Save()); err != nil {
-		return err
-	}
-	changed, aside, err := agentstate.WriteBack(l, done.Scan, func(gitDir string) bool {
-		return slices.ContainsFunc(runs, func(run checkpoint.Checkpoint) bool { return run.Holds(l.Survey().Real(gitDir)) })
-	})
-	if err == nil && changed {
-		done.SetAside = aside
-		done.Scan, err = l.Skim()
-	}
-	return err
-}
-
 // sweep compares what passed through with its checkpoint, and deals with what the run has planted.
-func (done *Settled) sweep(l *layer.Layer, c checkpoint.Checkpoint, mayMove bool) error {
+func (done *Settled) sweep(l *layer.Layer, c checkpoint.Checkpoint) error {
 	ctx := context.Background()
 	x, err := Checkpoints(l)
 	if err != nil || c.Number == 0 {
@@ -176,21 +133,7 @@ func (done *Settled) sweep(l *layer.Layer, c checkpoint.Checkpoint, mayMove bool
 	if err != nil {
 		return err
 	}
-	movable, inEffect := planted.Divide(l, planted.Find(ctx, x, changed, planted.StillCovered(c.Covered)))
-	if !mayMove {
-		movable, inEffect = nil, append(inEffect, movable...)
-	}
-	if len(movable) > 0 {
-		// The user may have made one of them on the host, and may discard it without a look.
-		if _, err := x.Save(ctx, c.Another(checkpoint.Interval)); err != nil {
-			return errors.Join(err, planted.Report(ctx, l, slices.Concat(movable, inEffect)))
-		}
-		stuck, err := planted.Move(ctx, l, movable)
-		if err != nil {
-			return err
-		}
-		inEffect, done.Moved = append(inEffect, stuck...), append(done.Moved, planted.Paths(movable, stuck)...)
-	}
+	inEffect := planted.Find(ctx, x, changed, held.StillCovered(c.Covered))
 	done.InEffect = append(done.InEffect, planted.Paths(inEffect, nil)...)
 	return planted.Report(ctx, l, inEffect)
 }

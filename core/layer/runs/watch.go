@@ -1,19 +1,21 @@
 package runs
 
 import (
-	"cmp"
 	"context"
 	"os"
+	"slices"
 	"sync/atomic"
 	"time"
 
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
-	"example.com/quarters/core/layer/planted"
+	"example.com/quarters/core/layer/held"
 	"example.com/quarters/core/layer/worktrees"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/statefile"
+	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/proc"
+	"example.com/quarters/platform/watch"
 )
 
 // Watch looks after one run from its start to its end. The supervisor holds it while the launch lasts,
@@ -23,24 +25,65 @@ type Watch struct {
 	Checkpoint int              // the run's first; zero if nothing passes through
 	Interval   time.Duration    // between checkpoints; zero for never
 	Written    []statefile.Name // the project and the writable shares
-	Guard      *planted.Guard
+	Covers     *held.Covers
+	Logins     []statefile.Name // the agents', both in the home and in the layer
 
 	Note *os.File `json:"-"`
 
-	lapse atomic.Pointer[error]
+	loginStamps []disk.Stamp
+	lapse       atomic.Pointer[error]
 }
 
 // Tend does the work that goes on beside a run, until ctx ends. member gives a process that has the run's mounts.
 func (w *Watch) Tend(ctx context.Context, l *layer.Layer, member func() int) {
 	store, sp := l.Store, l.Space
 	l.Witness(ctx, w.Note)
-	go w.Guard.Keep(ctx, member, func() {
-		// Whatever keeps it from catching up stops the next command too, which can say why.
-		_ = w.withLayer(ctx, store, sp, w.noteCovers)
-	})
+	go w.followFiles(ctx, store, sp, member)
 	if w.Checkpoint != 0 && w.Interval > 0 {
 		go w.saveAtIntervals(ctx, store, sp)
 	}
+}
+
+// followFiles keeps the covers in place, and carries a change to a login or to git's config to the other side.
+func (w *Watch) followFiles(ctx context.Context, store space.Store, sp space.Space, member func() int) {
+	paths := append(w.Covers.Paths(), statefile.Paths(w.Logins)...)
+	if len(paths) == 0 {
+		return
+	}
+	// Carrying waits for the layer's lock, which mending must never do.
+	due := make(chan struct{}, 1)
+	defer close(due)
+	go func() {
+		for range due {
+			_ = w.withLayer(ctx, store, sp, w.carry) // the end of the run tries again, and can say what is wrong
+		}
+	}()
+	watch.Paths(ctx, paths, func(news watch.News) {
+		heldChanged := w.Covers.Mend(news, member())
+		if w.loginsChanged() || heldChanged {
+			select {
+			case due <- struct{}{}:
+			default:
+			}
+		}
+	})
+}
+
+// NoteLogins remembers the logins as they are now. It is for the launch, which has just shown them to the run.
+func (w *Watch) NoteLogins(paths []string) {
+	w.Logins = statefile.Names(paths)
+	w.loginsChanged()
+}
+
+func (w *Watch) loginsChanged() bool {
+	before := w.loginStamps
+	w.loginStamps = make([]disk.Stamp, len(w.Logins))
+	for i, path := range w.Logins {
+		if info, err := os.Stat(string(path)); err == nil {
+			w.loginStamps[i] = disk.StampOf(info)
+		}
+	}
+	return !slices.Equal(before, w.loginStamps)
 }
 
 func (w *Watch) saveAtIntervals(ctx context.Context, store space.Store, sp space.Space) {
@@ -80,20 +123,22 @@ func (w *Watch) withLayer(ctx context.Context, store space.Store, sp space.Space
 	return do(ctx, l)
 }
 
-// noteCovers follows the host's replacement of a covered file. The record lets a later
-// command tell the user's change to it from the run's, should the watcher be killed.
-func (w *Watch) noteCovers(_ context.Context, l *layer.Layer) error {
-	if err := followHeld(l, true); err != nil || w.Checkpoint == 0 {
+// carry also records the covers, so that a later command can tell the user's change to a covered file from the run's, should the watcher be killed.
+func (w *Watch) carry(_ context.Context, l *layer.Layer) error {
+	if err := exchange(l, true); err != nil || w.Checkpoint == 0 {
 		return err
 	}
 	first := w.first(l.Space)
-	return cmp.Or(first.Damage, first.Rewrite(l.Space))
+	if first.Damage != nil {
+		return first.Damage
+	}
+	return first.Rewrite(l.Space)
 }
 
 // first is the run's first checkpoint, with the paths that have been covered so far.
 func (w *Watch) first(sp space.Space) checkpoint.Checkpoint {
 	first := checkpoint.Load(sp, w.Checkpoint)
-	first.Covered = w.Guard.Covered()
+	first.Covered = w.Covers.Intact()
 	return first
 }
 

@@ -13,6 +13,10 @@ import (
 
 // deleted takes in a deletion, and reports whether applying it would leave nothing at the path.
 func (s *scanner) deleted(at position) (gone bool, err error) {
+	if at.onWayToHeld() {
+		s.Redundant = append(s.Redundant, at.rel)
+		return false, nil
+	}
 	entry, err := s.entry(at, nil)
 	if err != nil {
 		return false, err

@@ -82,9 +82,25 @@ func (e Entry) BothFiles() bool { return ledger.IsFile(e.Stored) && ledger.IsFil
 // StoredFile reports whether the layer's version is a regular file.
 func (e Entry) StoredFile() bool { return ledger.IsFile(e.Stored) }
 
-// Offered reports whether an entry is for the user to review. Agent state goes home by itself, unless it runs code.
+// Offered reports whether an entry is for the user to review.
 func (e Entry) Offered() bool {
-	return !e.Ignored() && (!e.IsAgentState() || e.Traits.Has(assets.AgentCode) && (e.Stored != nil || !e.Traits.Has(assets.Login)) && !e.changesNoCode())
+	switch {
+	case e.Ignored():
+		return false
+	case e.IsAgentState() && e.Format() != nil:
+		return !e.changesNoCode()
+	}
+	return !e.IsAgentData()
+}
+
+// IsAgentData reports an entry that goes home with no review, at least in part. Only a file or a new directory
+// does so. A database that the user has is in use at any time, so another never takes its place unasked.
+func (e Entry) IsAgentData() bool {
+	fits := e.BothFiles() || (e.Real == nil && (e.StoredFile() || e.StoredDir()))
+	if !e.IsAgentState() || !e.Traits.Has(assets.AgentData) || !fits || e.Problem != "" {
+		return false
+	}
+	return !e.Traits.Has(assets.Database) || !disk.Exists(e.home.Real(cmp.Or(e.Database, e.Rel)))
 }
 
 // IsAgentState reports whether an entry is a coding agent's, and not hidden.

@@ -43,7 +43,7 @@ func loadOutline(l *ledger.Ledger, rules []pathtable.Rule) *outline {
 	for _, rule := range rules {
 		// These differ from launch to launch. They name what the home has, or what stands out in any case.
 		if !rule.Traits.Has(assets.Found) && !rule.Traits.Has(assets.Agent) {
-			o.rules = binary.LittleEndian.AppendUint32(append(o.rules, rule.Pattern...), uint32(rule.Traits))
+			o.rules = binary.LittleEndian.AppendUint64(append(o.rules, rule.Pattern...), uint64(rule.Traits))
 		}
 	}
 	data, _ := disk.Read(o.path, math.MaxInt32)

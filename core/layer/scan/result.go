@@ -31,7 +31,7 @@ type Result struct {
 	idle      []Entry         // the files and links among those, if that is not on record yet
 	Dirs      map[string]bool // directories that are no change in themselves, and whether the home has them
 	Private   []string        // noise, which stays
-	Stranded  []string        // noise that cannot stay, since the home has no directory where its own is
+	Stranded  []string        // noise that goes when nothing runs, as where the home has no directory for it
 	concealed []string        // what a deletion spares, since the run could not see it
 
 	settled bool
@@ -80,5 +80,6 @@ func (s *Result) Waits() bool {
 
 // Unchanged reports whether a settled scan found that very version of the layer's file to be no change.
 func (s *Result) Unchanged(rel string, stored fs.FileInfo) bool {
-	return s.ledger.Records()[rel].Idle == disk.StampOf(stored)
+	record, stamp := s.ledger.Records()[rel], disk.StampOf(stored)
+	return record.Idle == stamp || record.Placed == stamp
 }

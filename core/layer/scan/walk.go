@@ -95,11 +95,20 @@ func (s *scanner) child(dir position, name string) position {
 	} else if inner, _ := disk.Below(name, at.gitDir); at.gitDir != "" && gitdir.RunsCode(inner) {
 		at.traits |= assets.AgentCode
 	}
+	if at.traits.IsHiddenAgents() && s.wasChangedInSight(name) {
+		at.traits = at.traits.Without(assets.Hidden)
+	}
 	if dir.unseen || dir.applied || s.ledger.Unseen()[name] {
 		_, recorded := s.ledger.Records()[name]
 		at.unseen = !recorded
 	}
 	return s.inCache(dir, at)
+}
+
+// wasChangedInSight reports whether an entry at a path is from a run that saw the user's version, which the layer now hides.
+func (s *scanner) wasChangedInSight(rel string) bool {
+	record, recorded := s.ledger.Records()[rel]
+	return recorded && (!record.Mode.IsDir() || record.DeletedUnixNS != 0)
 }
 
 func (s *scanner) walk(dir position) error {
@@ -136,8 +145,13 @@ func (s *scanner) visit(at position, stored fs.FileInfo) error {
 	case strings.HasPrefix(stored.Name(), ledger.EditPrefix):
 		s.Stranded = append(s.Stranded, at.rel) // a command is at work in it, or was killed
 		return nil
+	case at.onWayToHeld():
+		return s.passToHeld(at, stored)
 	case mark == MovedLink:
 		s.Unlinked, s.Redundant, s.Private = append(s.Unlinked, at.rel), append(s.Redundant, at.rel), append(s.Private, at.rel)
+		return nil
+	case at.traits.Has(assets.Agent) && at.traits.Has(assets.Runtime) && mark == Written:
+		s.Stranded = append(s.Stranded, at.rel) // such a lock may name the mount that it was made on
 		return nil
 	case at.private() || (mark == Deletion && at.cache != ""):
 		s.Private = append(s.Private, at.rel)
@@ -240,6 +254,13 @@ func (s *scanner) directory(at position, entry Entry) error {
 		if same = wasDir || hidden || holdsNoise || entry.HoldsCaches; entry.Real != nil {
 			s.Stranded, s.Private = append(s.Stranded, s.Private[privateBefore:]...), s.Private[:privateBefore]
 		}
+	}
+	if isAgentsNewDir := entry.IsAgentState() && entry.Real == nil; isAgentsNewDir && !same {
+		// A directory runs no code. It goes home with the data in it, and is otherwise no news.
+		if !slices.ContainsFunc(inside, (*Entry).Offered) {
+			s.Entries[i].Traits = (entry.Traits | assets.AgentData).Without(assets.AgentCode)
+		}
+		same = len(inside) == 0
 	}
 	if same {
 		s.Entries = slices.Delete(s.Entries, i, i+1)

@@ -1,14 +1,20 @@
 package jsonmerge_test
 
 import (
+	"bytes"
 	"cmp"
+	"slices"
 	"strings"
 	"testing"
 
 	"example.com/quarters/core/text/jsonmerge"
 )
 
-func isHook(name string) bool { return name == "hook" }
+// isHook marks all that is in a member of that name, unless it is false or empty.
+var isHook = jsonmerge.Marks{Marked: func(path []string, value []byte) bool {
+	inHook := slices.Contains(path, "hook") || bytes.Contains(value, []byte(`"hook"`))
+	return inHook && string(value) != "false" && string(value) != "[]"
+}}
 
 func TestCarryMakesTheMarkedChangesOrTheRest(t *testing.T) {
 	// With no onto, it is the base.
@@ -48,9 +54,26 @@ func TestCarryKeepsTheBytesOfASideThatItEquals(t *testing.T) {
 }
 
 func TestCarryRefusesWhatIsNoObject(t *testing.T) {
-	for text, reason := range map[string]string{`[]`: "not a JSON object", "{\n// note\n}": "invalid JSON on line 2"} {
+	for text, reason := range map[string]string{`[]`: "not a JSON object", "{\n/* note\n}": "invalid JSON on line 2"} {
 		if _, err := jsonmerge.Carry(nil, []byte(text), nil, isHook, false); err == nil || err.Error() != reason {
 			t.Errorf("%q: got %v, want %s", text, err, reason)
 		}
+	}
+}
+
+func TestCarryKeepsTheCommentsOfOntoAndBringsNoOthers(t *testing.T) {
+	const onto = "// top\r\n{\r\n  // why\r\n  \"url\": \"http://a/*b*/\", /* beside */\r\n  \"n\": 1 // last\r\n}\r\n// end"
+	const ours = `{"url": "http://a/*b*/", "n": 1, /* the run's */ "new": [1]}`
+	const want = "// top\n{\n  // why\n  \"url\": \"http://a/*b*/\",\n  /* beside */\n  \"n\": 1,\n  \"new\": [\n    1\n  ]\n  // last\n}\n// end\n"
+	if got, err := jsonmerge.Carry([]byte(onto), []byte(ours), []byte(onto), isHook, false); err != nil || string(got) != want {
+		t.Errorf("got %q, %v; want %q", got, err, want)
+	}
+}
+
+func TestAnObjectAtTheGivenDepthGoesWhole(t *testing.T) {
+	marks := jsonmerge.Marks{Depth: 1, Marked: isHook.Marked}
+	got, err := jsonmerge.Carry(nil, []byte(`{"a":{"b":1},"c":{"b":1,"hook":1}}`), nil, marks, false)
+	if compact := strings.Join(strings.Fields(string(got)), ""); err != nil || compact != `{"a":{"b":1}}` {
+		t.Errorf("got %s, %v", got, err)
 	}
 }

@@ -13,20 +13,20 @@ func Merge(base, ours, theirs []byte) ([]byte, error) {
 	if len(bytes.TrimSpace(base)) == 0 {
 		base = []byte("{}")
 	}
-	var sides [3]*node
+	var sides [3]*document
 	for i, data := range [][]byte{base, ours, theirs} {
 		var err error
-		if sides[i], err = parseObject(data); err != nil {
+		if sides[i], err = parse(data); err != nil {
 			return nil, fmt.Errorf("%s version: %w", [...]string{"the base", "our", "their"}[i], err)
 		}
 	}
-	switch merged := merge(sides[0], sides[1], sides[2]); {
-	case equal(merged, sides[1]):
+	switch merged := merge(sides[0].root, sides[1].root, sides[2].root); {
+	case equal(merged, sides[1].root):
 		return ours, nil
-	case equal(merged, sides[2]):
+	case equal(merged, sides[2].root):
 		return theirs, nil
 	default:
-		return merged.indented()
+		return sides[1].around(merged), nil
 	}
 }
 
@@ -37,7 +37,7 @@ func merge(base, ours, theirs *node) *node {
 		}
 		return theirs
 	}
-	merged := &node{kind: object}
+	merged := &node{kind: object, lastComments: ours.lastComments}
 	for _, c := range ours.children {
 		c.value = merge(base.get(c.name), c.value, theirs.get(c.name))
 		merged.add(c)

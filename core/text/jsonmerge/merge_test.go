@@ -67,7 +67,7 @@ func FuzzMerge(f *testing.F) {
 	f.Add([]byte(`{"a":{"b":1}}`), []byte(`{"a":{"c":[2]}}`), []byte(`{"a":{"b":"x"}}`))
 	f.Fuzz(func(t *testing.T, base, ours, theirs []byte) {
 		if merged, err := Merge(base, ours, theirs); err == nil {
-			if _, err := parseObject(merged); err != nil {
+			if _, err := parse(merged); err != nil {
 				t.Fatalf("%q: %v", merged, err)
 			}
 		}

@@ -1,0 +1,72 @@
+package ledger
+
+import (
+	"cmp"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"example.com/quarters/core/home/gitdir"
+	"example.com/quarters/core/home/inventory"
+	"example.com/quarters/core/space/statefile"
+	"example.com/quarters/platform/disk"
+)
+
+// MoveHeld brings the hooks and config that an earlier release held back at their own paths into the
+// directory for what is held. Nothing may run in the layer. A repeat after a crash does the rest.
+func (l *Ledger) MoveHeld() error {
+	for _, gitDir := range statefile.Paths(l.state.GitDirs) {
+		if inventory.IsHeld(gitDir) {
+			continue
+		}
+		for _, rel := range l.heldIn(gitDir) {
+			if err := l.moveHeld(gitDir, rel); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// heldIn lists the outermost entries that the layer has for hooks and config in a git directory.
+func (l *Ledger) heldIn(gitDir string) (rels []string) {
+	_ = disk.Walk(l.Path(gitDir), disk.Unbounded, func(inner string, entry fs.DirEntry, err error) error {
+		if err != nil || !slices.Contains(gitdir.Covered, entry.Name()) || !gitdir.RunsCode(inner) {
+			return nil // what cannot be read waits on where it is
+		}
+		rels = append(rels, gitDir+"/"+inner)
+		if entry.IsDir() {
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return rels
+}
+
+func (l *Ledger) moveHeld(gitDir, rel string) error {
+	placeOf := func(rel string) string { return inventory.HeldPlace(l.home.Real(rel)) }
+	if disk.Exists(l.Path(placeOf(rel))) {
+		return nil
+	}
+	// The records go first, since an overlay takes no harm from one that has no entry.
+	for from, record := range maps.Clone(l.state.records) {
+		if disk.Within(from, rel) {
+			l.Put(placeOf(from), record)
+		}
+	}
+	for from := range maps.Clone(l.state.unseen) {
+		if disk.Within(from, rel) {
+			l.state.unseen[placeOf(from)] = true
+		}
+	}
+	if place := statefile.Name(placeOf(gitDir)); !slices.Contains(l.state.GitDirs, place) {
+		l.state.GitDirs = append(l.state.GitDirs, place)
+	}
+	l.state.dirty = true
+	if err := cmp.Or(l.Save(), os.MkdirAll(filepath.Dir(l.Path(placeOf(rel))), 0o700)); err != nil {
+		return err
+	}
+	return os.Rename(l.Path(rel), l.Path(placeOf(rel)))
+}
