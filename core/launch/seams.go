@@ -20,7 +20,11 @@ func (s *session) checkFileShares(shares []settings.Share, home string) error {
 	for _, share := range shares {
 		info, err := os.Stat(share.Path)
 		inHome := disk.Within(share.Path, home)
-		if err != nil || info.IsDir() || !info.Mode().IsRegular() && (!inHome || s.spec.Seal != hostenv.Layer) {
+		if err != nil || info.IsDir() || disk.IsSocket(share.Path) {
+			continue
+		}
+		// A pipe or a device is not replaced, but a layer has no entry for one.
+		if !info.Mode().IsRegular() && (!inHome || s.spec.Seal != hostenv.Layer) {
 			continue
 		}
 		inReadOnlyDir := s.rules.Confine || (s.spec.Seal == hostenv.Layer && s.isReadOnlyOutside(filepath.Dir(share.Path)))

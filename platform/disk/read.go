@@ -112,6 +112,12 @@ func IsDir(path string) bool {
 	return unix.Stat(path, &st) == nil && st.Mode&unix.S_IFMT == unix.S_IFDIR
 }
 
+// IsSocket reports whether a path leads to a socket.
+func IsSocket(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().Type() == fs.ModeSocket
+}
+
 // List is os.ReadDir, with no entries for a directory that is not there.
 func List(dir string) ([]fs.DirEntry, error) {
 	entries, err := os.ReadDir(dir)

@@ -81,7 +81,7 @@ func Obstacle(path string, home *inventory.Survey) string {
 	switch {
 	case disk.Within(home.RealHome, path):
 		return "is the home, or above it"
-	case strings.HasPrefix(rel, "."):
+	case strings.HasPrefix(rel, ".") && !disk.IsSocket(path): // which holds nothing, and is where tools such as colima listen
 		return "is among the home's dotfiles"
 	case inHome && home.Of(rel).Has(assets.Hidden):
 		return "is hidden"
