@@ -148,7 +148,8 @@ var hostBoundTools = []Tool{
 	},
 	{
 		Name: "Docker daemon", Commands: []string{"dockerd", "docker"}, Tier: HostBound,
-		Mechanism: "None", Limitation: "Images, containers and volumes are shared, and a container can mount the real home",
+		Mechanism:  "A layered or confined launch has its socket only by --share",
+		Limitation: "Images, containers and volumes are shared, and a container can mount the real home, so a layered or confined launch needs --share of its socket",
 	},
 	{
 		Name: "systemd", Commands: []string{"systemctl"}, Tier: HostBound,

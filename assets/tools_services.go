@@ -69,7 +69,7 @@ var editingTools = []Tool{
 		Name: "Codex", Commands: []string{"codex"}, Tier: Override, Needs: []string{".codex"},
 		Vars:       []Var{{Name: "CODEX_HOME", Value: "{home}/.codex"}},
 		Mechanism:  "CODEX_HOME",
-		Limitation: "Its own sandbox cannot mount under --confine or the links backend. On macOS its MCP logins are in the host's keychain",
+		Limitation: "Its own sandbox cannot work where Landlock or Seatbelt is the guard. On macOS its MCP logins are in the host's keychain",
 		Probe: Probe{Reads: ".codex/config.toml", Ask: `printf '[mcp_servers.%s]\ncommand = "true"\n' "$MARK" >.codex/config.toml
 			cd "$TMPDIR"; codex mcp get "$MARK" || :`},
 	},

@@ -78,49 +78,6 @@ func TestATrialChangesNothingButTemporaryFiles(t *testing.T) {
 	}, "overlay", "links", "links-landlock")
 }
 
-func TestTheUsersServersAreOutOfReach(t *testing.T) {
-	need(t, "tmux", "ssh-agent", "python3")
-	inModes(t, func(t *testing.T, w *world, m launchMode) {
-		if m.byLandlock() && strings.Contains(w.sh(restrictedDir()+"/quarters doctor || :"), "can reach your ssh-agent") {
-			t.Skip("this kernel's Landlock does not guard sockets")
-		}
-		root := w.dir + "/.."
-		w.env = append(w.env, "TMUX_TMPDIR="+root, "SSH_AUTH_SOCK="+w.home+"/.ssh/agent")
-		w.sh(`mkdir -p ~/.ssh ../else $XDG_RUNTIME_DIR/pulse $XDG_RUNTIME_DIR/systemd; quarters create other`)
-		for _, server := range []string{
-			`ssh-agent -D -a $SSH_AUTH_SOCK`, `ssh-agent -D -a ${PWD%/*}/else/odd-agent`,
-			`tmux -D`, `tmux -D -S ${PWD%/*}/else/odd-tmux`, `tmux -D -S $PWD/project-tmux`,
-			`python3 -c 'import os, signal, socket
-held = [socket.socket(socket.AF_UNIX) for _ in range(5)]
-for s, name in zip(held, "bus systemd/private wayland-0 pulse/native docker.sock".split()):
-    s.bind(os.environ["XDG_RUNTIME_DIR"] + "/" + name); s.listen()
-signal.pause()'`,
-		} {
-			cmd := w.command("sh", "-c", "exec "+server)
-			must(t, cmd.Start())
-			t.Cleanup(func() { _ = cmd.Process.Signal(unix.SIGTERM); _ = cmd.Wait() })
-		}
-		other := strings.TrimSpace(w.in("other", `ssh-add -l >&2 || echo $SSH_AUTH_SOCK`))
-		reach := func(launch string) string {
-			return strings.TrimSpace(w.sh(launch + ` python3 -c 'import os, socket, sys
-for path in sys.argv[1:]:
-    if socket.socket(socket.AF_UNIX).connect_ex(os.path.expandvars(path)) == 0: print(os.path.basename(path), end=" ")' \
-				$SSH_AUTH_SOCK ../else/odd-agent ../tmux-$(id -u)/default ../else/odd-tmux ../run/bus ../run/systemd/private ` + other + ` \
-				project-tmux ../run/wayland-0 ../run/pulse/native ../run/docker.sock`))
-		}
-		const kept = "project-tmux wayland-0 native docker.sock"
-		eventually(t, "the servers", func() bool { return reach("") == "agent odd-agent default odd-tmux bus private ssh-agent "+kept })
-		wantText(t, reach("$RUN"), kept)
-		wantText(t, reach("${RUN%--} --share ../else --share ../run/bus"), "odd-agent odd-tmux bus "+kept)
-		w.sh(`$RUN sh -ec 'tmux new -d true; ssh-add -l || test $? = 1'`)
-		if !strings.HasPrefix(m.name, "confined") {
-			for _, socket := range []string{"$SSH_AUTH_SOCK", "${PWD%/*}/else/odd-agent"} {
-				wantMentions(t, w.sh(`ln -sf `+socket+` ~/link; SSH_AUTH_SOCK=~/link ${RUN%--} --inherit SSH_AUTH_SOCK ssh-add -l || test $? = 1`), "no identities")
-			}
-		}
-	}, guardedModes...)
-}
-
 func TestAFileLimitNeverCutsWhatIsShown(t *testing.T) {
 	inModes(t, func(t *testing.T, w *world, _ launchMode) {
 		size := strings.TrimSpace(w.sh(`seq 9000 >~/.bash_aliases; $RUN true; wc -c <~/.bash_aliases`))

@@ -26,6 +26,8 @@ func (s *session) runClean() (proc.Exit, error) {
 	}
 	if s.rules.HomeView || s.rules.Confine {
 		defer s.clearMountPoints()
+		s.supervisor.AdoptOrphans()
+		defer s.dismissAgentServers()
 		err = s.enclose(env)
 	} else if slices.ContainsFunc(s.rules.Share, func(text string) bool { return settings.ParseShare(text, "/").ReadOnly }) {
 		err = fault.New(fault.InvalidInput, "nothing would keep a share read-only: a clean space can write wherever you can").
@@ -75,6 +77,7 @@ func (s *session) enclose(env hostenv.Env) error {
 			return err
 		}
 	}
+	s.separateAgentServers(env)
 	if !s.rules.Confine {
 		return nil
 	}

@@ -30,5 +30,11 @@ func (s *session) guardLayer(l *layer.Layer, run layer.Run, cwd string, env host
 		s.notice("%s is read-only in a trial. To let it through, add: --share .", cwd)
 	}
 	s.explainFences(run.Through)
-	return cmp.Or(s.reachPnpmStore(env), s.withholdServices(env, run.Through))
+	s.separateAgentServers(env)
+	// The agents' state passes through too, but their sockets are not the project's.
+	var project []settings.Share
+	for _, dir := range s.written {
+		project = append(project, settings.Share{Path: dir})
+	}
+	return cmp.Or(s.reachPnpmStore(env), s.withholdServices(env, project))
 }

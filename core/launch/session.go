@@ -44,9 +44,9 @@ type session struct {
 	loan        *lend.Loan     // nil if nothing is lent
 	watch       *remotes.Watch // nil unless the space is layered
 	supervisor  *proc.Supervisor
-	keeper      *keeper.Keeper          // nil unless the space is layered
-	services    func() services.Sockets // being looked for meanwhile
-	difference  layer.Difference        // from the view of the runs that were there first
+	keeper      *keeper.Keeper                   // nil unless the space is layered
+	services    func() (services.Sockets, error) // being looked for meanwhile
+	difference  layer.Difference                 // from the view of the runs that were there first
 }
 
 func newSession(req Request) (*session, error) {

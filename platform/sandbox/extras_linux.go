@@ -20,9 +20,22 @@ func (p Plan) getsOwnMemory() bool {
 
 func inSharedMemory(path string) bool { return disk.Within(path, sharedMemory) }
 
-func (m *mounter) mountMemory() {
+// mountOwn gives the program its empty directories. They come last, so that their paths mean what they will mean to it.
+func (m *mounter) mountOwn() {
+	dirs := m.Policy.Own
 	if m.getsOwnMemory() {
-		m.Add("mount "+sharedMemory, unix.SYS_MOUNT, m.Text("shm"), m.Text(sharedMemory), m.Text("tmpfs"), unix.MS_NOSUID|unix.MS_NODEV, m.Text("mode=700"))
+		dirs = append(slices.Clone(dirs), sharedMemory)
+	}
+	for _, dir := range dirs {
+		step, path := "mount "+dir, m.Text(dir)
+		// An earlier run may have left a link there, which could lead the mount anywhere.
+		isDirectory := func() {
+			m.Add(step, unix.SYS_MKDIRAT, here, path, 0o700).Harmless = unix.EEXIST
+			m.Add(step, unix.SYS_OPENAT, here, path, unix.O_PATH|unix.O_DIRECTORY|unix.O_NOFOLLOW|unix.O_CLOEXEC).Into(m.Spare())
+		}
+		m.If(isDirectory, func() {
+			m.Add(step, unix.SYS_MOUNT, m.Text("tmpfs"), path, m.Text("tmpfs"), unix.MS_NOSUID|unix.MS_NODEV, m.Text("mode=700"))
+		}, nil)
 	}
 }
 

@@ -70,7 +70,7 @@ func (p Plan) mount(s *forkexec.Script, table disk.Mounts, workingDir string) (c
 	}
 	m.coverHeld(sources)
 	m.mirror(table)
-	m.mountMemory()
+	m.mountOwn()
 	m.Add("leave the scratch file system", unix.SYS_CHDIR, m.Text("/"))
 	// Other users lose their capabilities at exec, but root would get them all back.
 	const noRoot, noRootLocked = 1 << 0, 1 << 1

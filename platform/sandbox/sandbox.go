@@ -25,6 +25,9 @@ type Plan struct {
 	StandIns []Node
 	// Aliases make paths in a refused tree lead elsewhere, where there are mounts.
 	Aliases []Bind
+	// EnvWithoutMounts is added to the program's environment where there are none.
+	EnvWithoutMounts []string
+
 	Source  string // names the overlay, by which a later launch finds it
 	Mark    string // names a mount, by which this namespace's processes can be found
 	Scratch string // an empty directory, on which the plan mounts its own
@@ -80,6 +83,9 @@ type Policy struct {
 	NoAbstractSockets bool
 	// NoDevices refuses the devices that Write does not name.
 	NoDevices bool
+	// Own are directories of which the program gets an empty one of its own, where there are mounts. They are
+	// spelled as it sees them, and may hold links. One that is missing is made, if the program could make it.
+	Own []string
 	// OwnMemory gives the program an empty /dev/shm. With no mounts, it may write to the system's.
 	OwnMemory bool
 }

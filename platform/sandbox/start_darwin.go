@@ -26,6 +26,7 @@ func (p Plan) Start(program proc.Program) (pid int, err error) {
 	if p.Empty() {
 		return program.Start()
 	}
+	program.Env = slices.Concat(program.Env, p.EnvWithoutMounts)
 	path, err := program.Find()
 	if err != nil {
 		return 0, err

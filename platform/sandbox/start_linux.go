@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"errors"
+	"slices"
 
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/proc"
@@ -17,6 +18,7 @@ func (p Plan) Start(program proc.Program) (pid int, err error) {
 	}
 	err = p.carryOut(true, program.Dir, start)
 	if failed, ok := errors.AsType[*SetupError](err); ok && p.View == nil && failed.NoMounts() {
+		program.Env = slices.Concat(program.Env, p.EnvWithoutMounts)
 		err = p.carryOut(false, program.Dir, start)
 	}
 	return pid, err

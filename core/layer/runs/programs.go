@@ -23,6 +23,7 @@ type Remaining struct {
 }
 
 // Remaining searches the process table for the run. The known processes belong to it even if they bear no mark.
+// If only agents' servers are left, it ends those that have no work.
 func (id ID) Remaining(sp space.Space, known []proc.Process) (left Remaining) {
 	mark := id.Mark(sp)
 	var pids []int
@@ -50,7 +51,9 @@ func (id ID) Remaining(sp space.Space, known []proc.Process) (left Remaining) {
 			left.Programs = append(left.Programs, process)
 		}
 	}
-	if someEnded && len(left.Programs) == 0 {
+	found := len(left.Programs)
+	left.Programs = holders.DismissAgentServers(left.Programs)
+	if len(left.Programs) == 0 && (someEnded || found > 0) {
 		return id.Remaining(sp, left.Helpers) // it may have started another at the last moment
 	}
 	return left
