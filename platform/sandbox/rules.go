@@ -44,11 +44,12 @@ func (p Plan) rules() rules {
 		add([]string{p.View.At}, func(access) access { return covered })
 		add(p.View.Refused, func(access) access { return refused })
 	}
+	// Directories come before what is in them, which starts from their access.
 	slices.SortStableFunc(entries, func(a, b entry) int { return len(a.path) - len(b.path) })
 	r := rules{"/": writable}
 	for _, e := range entries {
-		now := e.change(r.at(e.path))
-		if r[e.path] = now; e.path != "/" && now == r.at(filepath.Dir(e.path)) {
+		r[e.path] = e.change(r.at(e.path))
+		if e.path != "/" && r[e.path] == r.around(e.path) {
 			delete(r, e.path)
 		}
 	}
@@ -57,6 +58,9 @@ func (p Plan) rules() rules {
 
 // at returns the access to any path.
 func (r rules) at(path string) access { return r[r.governing(path)] }
+
+// around returns the access to a path's directory.
+func (r rules) around(path string) access { return r.at(filepath.Dir(path)) }
 
 // governing returns the path of the rule that decides for a path.
 func (r rules) governing(path string) string {
