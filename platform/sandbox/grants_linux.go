@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,6 +23,7 @@ type grants struct {
 	files    map[string]bool // known to be no directories
 }
 
+// grants works out the rights, of those that this kernel's Landlock handles.
 func (p *Policy) grants(mounts disk.Mounts, handled uint64) grants {
 	stdin, stdout, stderr := forkexec.Path(0), forkexec.Path(1), forkexec.Path(2)
 	g := grants{
@@ -34,29 +36,28 @@ func (p *Policy) grants(mounts disk.Mounts, handled uint64) grants {
 	}
 	// A rule on a link would land on its target, and Landlock lets any link be followed.
 	readable := slices.DeleteFunc(slices.Concat([]string{"/"}, p.Read, p.Write), isLink)
+	unwritable := slices.Concat(slices.DeleteFunc(slices.Clone(p.NoWrite), isLink), p.NoAccess)
 	fenced := map[string]uint64{}
-	for rights, trees := range map[uint64]struct{ allowed, refused []string }{
-		readRights:    {readable, p.NoAccess},
-		writeRights:   {slices.Concat([]string{"/"}, p.Write), slices.Concat(slices.DeleteFunc(slices.Clone(p.NoWrite), isLink), p.NoAccess)},
-		connectRights: {readable, slices.Concat(p.NoConnect, p.NoAccess)},
+	for _, kind := range []struct {
+		rights           uint64
+		allowed, refused []string
+	}{
+		{readRights, readable, p.NoAccess},
+		{writeRights, slices.Concat([]string{"/"}, p.Write), unwritable},
+		{connectRights, readable, slices.Concat(p.NoConnect, p.NoAccess)},
 	} {
-		if rights&handled == 0 {
+		if kind.rights&handled == 0 {
 			continue
 		}
-		fence := newFence(trees.refused)
-		for _, paths := range fence.leads {
-			for _, path := range paths {
-				fenced[path] |= rights
-			}
+		fence := newFence(kind.refused)
+		for _, path := range fence.paths() {
+			fenced[path] |= kind.rights
 		}
-		if len(trees.refused) > 0 {
-			fenced["/"] |= rights
-		}
-		for _, second := range secondPaths(mounts, trees.refused) {
+		for _, second := range secondPaths(mounts, kind.refused) {
 			fence.add(second.Path)
 		}
-		for _, root := range trees.allowed {
-			g.around(fence, root, rights)
+		for _, root := range kind.allowed {
+			g.around(fence, root, kind.rights)
 		}
 	}
 	for path, rights := range fenced {
@@ -92,6 +93,11 @@ func (f fence) add(path string) {
 	}
 }
 
+// paths lists what is refused, and every directory above that.
+func (f fence) paths() []string {
+	return slices.AppendSeq(slices.Collect(maps.Keys(f.refused)), maps.Keys(f.leads))
+}
+
 // around grants the largest trees within root that hold nothing refused.
 func (g grants) around(f fence, root string, rights uint64) {
 	switch {
@@ -105,12 +111,14 @@ func (g grants) around(f fence, root string, rights uint64) {
 		g.listings[root], _ = os.ReadDir(root) // what cannot be listed stays refused
 	}
 	for _, entry := range g.listings[root] {
+		path := filepath.Join(root, entry.Name())
 		// A rule on a link would land on its target.
-		if path := filepath.Join(root, entry.Name()); entry.Type() != fs.ModeSymlink && !slices.Contains(f.leads[root], path) {
-			g.rights[path] |= rights
-			if !entry.IsDir() {
-				g.files[path] = true
-			}
+		if entry.Type() == fs.ModeSymlink || slices.Contains(f.leads[root], path) {
+			continue
+		}
+		g.rights[path] |= rights
+		if !entry.IsDir() {
+			g.files[path] = true
 		}
 	}
 	for _, path := range f.leads[root] {

@@ -60,8 +60,8 @@ func CheckSockets() error {
 // CheckAbstractSockets is CheckSockets for those with no path.
 func CheckAbstractSockets() error { return needLandlock(guardsAbstractSockets, "an abstract socket") }
 
-// landlock adds the calls that enforce the policy. Unless guardFiles is set, mounts have
-// done most of it: a ruleset with no rights on files lets the program mount.
+// landlock adds the calls that enforce the policy. Unless guardFiles is set, mounts have done all but take away
+// abstract sockets. That is preferred: under any rule on files, even one on sockets alone, the program could make no sandbox of its own.
 func (p Plan) landlock(s *forkexec.Script, mounts disk.Mounts, guardFiles bool) error {
 	var attr unix.LandlockRulesetAttr
 	if p.Policy.NoAbstractSockets && CheckAbstractSockets() == nil {
@@ -71,7 +71,8 @@ func (p Plan) landlock(s *forkexec.Script, mounts disk.Mounts, guardFiles bool) 
 		if err := CheckGuard(); err != nil {
 			return err
 		}
-		if attr.Handled_access_fs = readRights | writeRights; needLandlock(guardsSockets, "") == nil {
+		attr.Handled_access_fs = readRights | writeRights
+		if needLandlock(guardsSockets, "") == nil {
 			attr.Handled_access_fs |= connectRights
 		}
 	} else if attr.Scoped == 0 {
@@ -82,7 +83,8 @@ func (p Plan) landlock(s *forkexec.Script, mounts disk.Mounts, guardFiles bool) 
 		return &SetupError{Facility: Guard, Step: "make a Landlock ruleset", Err: errno}
 	}
 	ruleset := s.Own(int(fd))
-	if s.Topic = string(Guard); guardFiles {
+	s.Topic = string(Guard)
+	if guardFiles {
 		if err := p.addRules(s, ruleset, p.Policy.grants(mounts, attr.Handled_access_fs), attr.Handled_access_fs); err != nil {
 			return err
 		}
@@ -117,9 +119,11 @@ func (p Plan) addRules(s *forkexec.Script, ruleset uintptr, g grants, handled ui
 // open returns what a path leads to, and which of its rights that may have.
 func (g grants) open(path string) (fd int, rights uint64, err error) {
 	if !g.files[path] {
-		if fd, err = unix.Open(path, unix.O_PATH|unix.O_DIRECTORY|unix.O_CLOEXEC, 0); err == nil {
+		fd, err = unix.Open(path, unix.O_PATH|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+		if err == nil {
 			return fd, g.rights[path] &^ g.barred[inodeAt(fd, "")], nil
-		} else if !errors.Is(err, unix.ENOTDIR) {
+		}
+		if !errors.Is(err, unix.ENOTDIR) {
 			return 0, 0, err
 		}
 	}

@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"cmp"
 	"io/fs"
 	"maps"
 	"os"
@@ -11,13 +10,14 @@ import (
 	"example.com/quarters/platform/disk"
 )
 
-// mount is one thing to attach. With no source and no overlay it is made up.
+// mount is one thing to attach. It is a path of the caller's, or the overlay, or else it is made up.
 type mount struct {
 	at       string
 	readOnly bool
 	source   string // a path of the caller's
 	overlay  bool
 
+	// What a made-up one is like.
 	mode     fs.FileMode
 	data     []byte        // of a file
 	nodes    []Node        // of a directory
@@ -27,48 +27,32 @@ type mount struct {
 	madeUp string  // its name in the scratch file system
 }
 
-// shutDir is the mode of a directory that can be passed through, and not listed.
+// shutDir is the mode of a directory that can be passed through, and not listed. One stands for each refused tree.
 const shutDir = fs.ModeDir | 0o100
 
-// Past this many, binds cost more than Landlock's rules for the same files.
-const mostSiblings = 2000
+// layout works out which mounts carry out the rules. It looks at the disk, and changes nothing.
+type layout struct {
+	rules   rules
+	byPath  map[string]*mount
+	rebuilt map[string]*mount // those of byPath that are rebuilt directories
+}
 
 // layOut lists the mounts, outermost first, and reports whether they enforce the whole policy.
 func (m *mounter) layOut(workingDir string) (mounts []*mount, complete bool) {
-	byPath := map[string]*mount{}
+	l := layout{rules: m.rules, byPath: map[string]*mount{}}
 	if m.rules["/"] != writable && m.rules["/proc"] != writable {
-		byPath["/proc"] = &mount{at: "/proc", source: "/proc"} // a sandbox inside writes its id maps there
+		l.byPath["/proc"] = &mount{at: "/proc", source: "/proc"} // a sandbox inside writes its id maps there
 	}
-	rebuilt, complete := m.rebuild()
-	maps.Copy(byPath, rebuilt)
+	l.rebuilt, complete = m.rules.rebuild(m.Policy.NoAccess)
+	maps.Copy(l.byPath, l.rebuilt)
 	for _, path := range slices.Sorted(maps.Keys(m.rules)) {
-		info, _ := os.Lstat(path)
-		// A device can be written on a read-only mount, and /dev/ptmx would not work on one of its own.
-		if path == "/" || info == nil || info.Mode()&fs.ModeDevice != 0 && m.rules[path] == writable {
-			continue
-		}
-		each := &mount{at: path, readOnly: m.rules[path] != writable, source: path}
-		switch m.rules[path] {
-		case covered:
-			each = &mount{at: path, source: m.View.Dir, overlay: m.View.Overlay != nil}
-		case refused:
-			each.source, each.mode = "", info.Mode().Type()&fs.ModeDir|shutDir.Perm()
-		}
-		around := byPath[m.rules.governing(filepath.Dir(path))]
-		if around != nil && around.mode == shutDir && !around.makeRoom(path, info) {
-			continue
-		}
-		byPath[path] = cmp.Or(rebuilt[path], each)
+		l.addRule(path, m.View)
 	}
-	m.reach(byPath, workingDir)
-	m.addAliases(byPath)
-	for _, path := range slices.Sorted(maps.Keys(byPath)) {
-		if dir := rebuilt[filepath.Dir(path)]; dir == nil || m.rules.at(path) != refused {
-			mounts = append(mounts, byPath[path])
-		} else if len(byPath[path].nodes) > 0 {
-			dir.nodes, mounts = append(dir.nodes, Node{Path: filepath.Base(path), Mode: shutDir}), append(mounts, byPath[path])
-		}
+	l.addWayTo(workingDir)
+	for _, alias := range m.Aliases {
+		l.addAlias(alias)
 	}
+	mounts = l.inOrder()
 	for _, file := range m.StandIns {
 		mounts = append(mounts, &mount{at: file.Path, readOnly: true, data: file.Data})
 	}
@@ -80,76 +64,99 @@ func (m *mounter) layOut(workingDir string) (mounts []*mount, complete bool) {
 	return mounts, complete
 }
 
-// reach lets the program start in a directory that is refused to it.
-func (m *mounter) reach(byPath map[string]*mount, dir string) {
-	if dir == "" {
+// addRule adds the mount for one rule. Those of the directories above it must have been added.
+func (l layout) addRule(path string, view *View) {
+	info, err := os.Lstat(path)
+	if path == "/" || err != nil {
+		return // the root is made read-only where it is, and what is missing cannot be mounted on
+	}
+	// A device can be written on a read-only mount, and /dev/ptmx would not work on one of its own.
+	if info.Mode()&fs.ModeDevice != 0 && l.rules[path] == writable {
 		return
 	}
-	if around := byPath[m.rules.governing(dir)]; around != nil && around.mode == shutDir && around.at != dir {
-		if info, err := os.Lstat(dir); err == nil {
-			around.makeRoom(dir, info)
+	if shut := l.shutDirAbove(path); shut != nil {
+		shut.makeRoom(path, info)
+		if info.Mode().Type() == fs.ModeSymlink {
+			return // the copy of the link is all that it needs
 		}
+	}
+	switch access := l.rules[path]; {
+	case l.rebuilt[path] != nil: // that stands for it
+	case access == covered:
+		l.byPath[path] = &mount{at: path, source: view.Dir, overlay: view.Overlay != nil}
+	case access == refused:
+		l.byPath[path] = &mount{at: path, readOnly: true, mode: (info.Mode() & fs.ModeDir) | shutDir.Perm()}
+	default:
+		l.byPath[path] = &mount{at: path, readOnly: access == readOnly, source: path}
 	}
 }
 
-// makeRoom gives an empty directory the way to a path below it, and reports whether that is to be mounted on. A link is only copied.
-func (d *mount) makeRoom(path string, info fs.FileInfo) bool {
+// shutDirAbove returns the mount that stands for the refused tree in which a path lies, if it lies in one.
+func (l layout) shutDirAbove(path string) *mount {
+	above := l.byPath[l.rules.governing(filepath.Dir(path))]
+	if above == nil || above.mode != shutDir {
+		return nil
+	}
+	return above
+}
+
+// shutDirHiding is shutDirAbove for a path that has no rule of its own.
+func (l layout) shutDirHiding(path string) *mount {
+	if _, hasRule := l.rules[path]; hasRule {
+		return nil
+	}
+	return l.shutDirAbove(path)
+}
+
+// addWayTo lets the program start in a directory that is refused to it.
+func (l layout) addWayTo(dir string) {
+	info, err := os.Lstat(dir)
+	if shut := l.shutDirHiding(dir); shut != nil && err == nil {
+		shut.makeRoom(dir, info)
+	}
+}
+
+// addAlias makes it a link in the directory that stands for the refused tree around it.
+func (l layout) addAlias(alias Bind) {
+	if shut := l.shutDirHiding(alias.To); shut != nil {
+		rest, _ := disk.Below(alias.To, shut.at)
+		shut.addNode(Node{Path: rest, Mode: fs.ModeSymlink, Data: []byte(alias.From)})
+	}
+}
+
+// inOrder lists the mounts, outermost first.
+func (l layout) inOrder() (mounts []*mount) {
+	for _, path := range slices.Sorted(maps.Keys(l.byPath)) {
+		each, rebuiltDir := l.byPath[path], l.rebuilt[filepath.Dir(path)]
+		// A rebuilt directory lacks what is refused. That is put back only as the way to something in it.
+		if rebuiltDir != nil && l.rules.at(path) == refused {
+			if len(each.nodes) == 0 {
+				continue
+			}
+			rebuiltDir.nodes = append(rebuiltDir.nodes, Node{Path: filepath.Base(path), Mode: shutDir})
+		}
+		mounts = append(mounts, each)
+	}
+	return mounts
+}
+
+// makeRoom gives a made-up directory something to mount on at a path below it. A link is copied instead.
+func (d *mount) makeRoom(path string, info fs.FileInfo) {
 	rest, _ := disk.Below(path, d.at)
-	node := Node{Path: rest, Mode: info.Mode().Type() & fs.ModeDir}
+	node := Node{Path: rest, Mode: info.Mode() & fs.ModeDir}
 	if target, err := os.Readlink(path); err == nil {
 		node.Mode, node.Data = fs.ModeSymlink, []byte(target)
 	}
 	d.addNode(node)
-	return info.Mode().Type() != fs.ModeSymlink
 }
 
 // addNode gives a made-up directory a node, and the directories on the way to it.
 func (d *mount) addNode(node Node) {
-	var way []Node
-	for ; node.Path != "."; node = (Node{Path: filepath.Dir(node.Path), Mode: fs.ModeDir}) {
-		if !slices.ContainsFunc(d.nodes, func(other Node) bool { return other.Path == node.Path }) {
-			node.Mode |= shutDir.Perm()
-			way = append(way, node)
-		}
+	isThere := slices.ContainsFunc(d.nodes, func(other Node) bool { return other.Path == node.Path })
+	if node.Path == "." || isThere {
+		return
 	}
-	slices.Reverse(way)
-	d.nodes = append(d.nodes, way...)
-}
-
-// rebuild plans a copy, made of binds, of each read-only directory in which a file is refused or
-// something refused may yet appear. A mount on the file itself would go when the host replaced it.
-func (m *mounter) rebuild() (dirs map[string]*mount, complete bool) {
-	without := map[string][]string{}
-	for _, path := range m.Policy.NoAccess {
-		if info, _ := os.Lstat(path); m.rules.governing(path) != path || m.rules[path] != refused || info != nil && info.IsDir() {
-			continue
-		}
-		for !disk.IsDir(filepath.Dir(path)) {
-			path = filepath.Dir(path)
-		}
-		if dir := filepath.Dir(path); dir != "/" && dir != "/dev" && m.rules.at(dir) == readOnly {
-			without[dir] = append(without[dir], filepath.Base(path))
-		}
-	}
-	dirs, count := map[string]*mount{}, 0
-	for dir, names := range without {
-		entries, err := os.ReadDir(dir)
-		info, statErr := os.Lstat(dir)
-		if count += len(entries); cmp.Or(err, statErr) != nil || count > mostSiblings {
-			return nil, false
-		}
-		dirs[dir] = &mount{at: dir, readOnly: true, mode: info.Mode() | 0o500, siblings: []fs.DirEntry{}}
-		for _, entry := range entries {
-			path := dir + "/" + entry.Name()
-			if slices.Contains(names, entry.Name()) || m.rules.at(path) == refused {
-				continue
-			}
-			if entry.Type() != fs.ModeSymlink {
-				dirs[dir].siblings = append(dirs[dir].siblings, entry)
-			} else if target, err := os.Readlink(path); err == nil {
-				dirs[dir].nodes = append(dirs[dir].nodes, Node{Path: entry.Name(), Mode: fs.ModeSymlink, Data: []byte(target)})
-			}
-		}
-	}
-	return dirs, true
+	d.addNode(Node{Path: filepath.Dir(node.Path), Mode: fs.ModeDir})
+	node.Mode |= shutDir.Perm()
+	d.nodes = append(d.nodes, node)
 }

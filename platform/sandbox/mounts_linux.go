@@ -35,8 +35,9 @@ func (p Plan) mount(s *forkexec.Script, table disk.Mounts, workingDir string) (c
 	}
 	m := &mounter{Script: s, Plan: p, rules: p.rules()}
 	var cover uintptr
-	if p.View != nil && p.View.Overlay != nil && len(p.View.Overlay.Join) > 0 {
-		if cover, err = m.join(); err != nil {
+	if p.joinsOverlay() {
+		cover, err = m.join()
+		if err != nil {
 			return false, err
 		}
 	} else {
@@ -60,11 +61,13 @@ func (p Plan) mount(s *forkexec.Script, table disk.Mounts, workingDir string) (c
 	}
 	m.pinParents()
 	sources := m.makeUp(m.coverSources())
+	// What was taken hold of above stays writable, as it is attached only after this.
 	if m.rules["/"] != writable {
 		m.seal(here, "/")
 	}
 	for _, each := range mounts {
-		if m.attach(each); each.overlay {
+		m.attach(each)
+		if each.overlay {
 			m.takeHeld()
 		}
 	}
@@ -78,19 +81,27 @@ func (p Plan) mount(s *forkexec.Script, table disk.Mounts, workingDir string) (c
 	return complete, nil
 }
 
+func (p Plan) hasOverlay() bool { return p.View != nil && p.View.Overlay != nil }
+
+func (p Plan) joinsOverlay() bool { return p.hasOverlay() && len(p.View.Overlay.Join) > 0 }
+
 // otherDevices lists what the caller could write to in /dev, which a read-only mount does not prevent.
 func otherDevices(allowed []string) (paths []string) {
 	entries, _ := os.ReadDir("/dev")
 	for _, entry := range entries {
 		path := "/dev/" + entry.Name()
-		if !slices.Contains(allowed, path) && path != "/dev/shm" &&
-			(entry.IsDir() || entry.Type()&fs.ModeDevice != 0 && unix.Access(path, unix.W_OK) == nil) {
+		if slices.Contains(allowed, path) || path == sharedMemory {
+			continue
+		}
+		isWritableDevice := entry.Type()&fs.ModeDevice != 0 && unix.Access(path, unix.W_OK) == nil
+		if isWritableDevice || entry.IsDir() {
 			paths = append(paths, path)
 		}
 	}
 	return paths
 }
 
+// enterNewNamespaces gives the child mounts of its own, and keeps its ids as they are.
 func enterNewNamespaces(s *forkexec.Script) {
 	s.Topic, s.CloneFlags = string(Namespaces), unix.CLONE_NEWUSER|unix.CLONE_NEWNS
 	s.WriteFile("map the user's ids", "/proc/self/setgroups", 0, []byte("deny"))
@@ -100,13 +111,14 @@ func enterNewNamespaces(s *forkexec.Script) {
 	s.Add("mount in a user namespace", unix.SYS_MOUNT, 0, s.Text("/"), 0, unix.MS_REC|unix.MS_SLAVE, 0)
 }
 
+// prepare makes what a mount is to show, if that is not the caller's. joined is the overlay of an earlier launch, or zero.
 func (m *mounter) prepare(each *mount, joined uintptr) {
 	switch {
 	case each.overlay && joined != 0:
 		each.held = joined
 	case each.overlay:
 		each.held = m.mountOverlay()
-	case each.source != "":
+	case each.source != "": // it is held already
 	case len(each.nodes) > 0 || each.siblings != nil:
 		each.madeUp = m.makeUp(each.nodes)
 		m.bindSiblings(each)
@@ -121,6 +133,7 @@ func (m *mounter) prepare(each *mount, joined uintptr) {
 	}
 }
 
+// attach puts a prepared mount in its place.
 func (m *mounter) attach(each *mount) {
 	if each.madeUp != "" {
 		m.attachMadeUp(each)
@@ -147,40 +160,4 @@ func (m *mounter) attachMadeUp(each *mount) {
 // exists is a test for Script.If.
 func (m *mounter) exists(path string) func() {
 	return func() { m.Add("find "+path, unix.SYS_FACCESSAT, here, m.Text(path), unix.F_OK) }
-}
-
-// mirror shows each guarded tree, as the program is to see it, at its second paths too.
-func (m *mounter) mirror(table disk.Mounts) {
-	// What is refused goes first, so that a mirror of a tree around it cannot uncover it.
-	trees := slices.DeleteFunc(slices.Concat(m.Policy.NoAccess, m.Policy.NoConnect), func(path string) bool {
-		return m.rules.at(path) == covered && path != m.View.At
-	})
-	if trees = append(trees, m.Policy.NoWrite...); m.View != nil && m.View.Overlay != nil {
-		trees = append(trees, m.View.At)
-	}
-	for _, second := range secondPaths(table, trees) {
-		if is := m.rules.at(second.Path); is == refused || m.rules.at(second.Of) > is {
-			continue
-		}
-		empty := m.emptyFile
-		if disk.IsDir(second.Path) {
-			empty = m.emptyDir
-		}
-		showTree := func() {
-			m.cloneInto(m.Spare(), second.Of, unix.AT_RECURSIVE)
-			m.move(m.Spare(), second.Path)
-		}
-		// That fails if the program has nothing at the first path, or nothing of that type.
-		m.If(showTree, nil, func() { m.attachMadeUp(&mount{at: second.Path, madeUp: empty}) })
-	}
-}
-
-// secondPaths lists where else any of the trees can be reached, in their order.
-func secondPaths(mounts disk.Mounts, trees []string) (all []disk.SecondPath) {
-	for _, tree := range trees {
-		if tree != "/" {
-			all = append(all, mounts.SecondPaths(tree)...)
-		}
-	}
-	return all
 }

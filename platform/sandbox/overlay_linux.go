@@ -15,9 +15,10 @@ func (m *mounter) mountOverlay() uintptr {
 	v := m.View
 	middle, merged := m.makeUp(v.Overlay.Middle), m.makeUp(nil)
 	m.Topic, m.split = string(OverlayFS), v.Overlay.Split
-	dirs, lower := descriptors{m.Reserve(), m.Reserve(), m.Reserve(), m.Reserve()}, []string{middle, v.At}
-	if m.split {
-		lower = lower[:1]
+	dirs := descriptors{m.Reserve(), m.Reserve(), m.Reserve(), m.Reserve()}
+	lower := []string{middle}
+	if !m.split {
+		lower = append(lower, v.At)
 	}
 	parts := m.mountParts(middle, dirs)
 	m.overlayAt("mount the overlay", merged, m.openLayers(dirs, lower, v.Overlay.Upper, v.Overlay.Work))
@@ -58,6 +59,7 @@ func (m *mounter) join() (uintptr, error) {
 		if !ok || !proc.HasMount(pid, m.Source, m.View.At) {
 			continue
 		}
+		// The child copies the caller's mounts, visits the process's to take hold of the overlay, and comes back.
 		m.Add(step, unix.SYS_SETNS, user, unix.CLONE_NEWUSER)
 		m.Add(step, unix.SYS_UNSHARE, unix.CLONE_NEWNS)
 		own := m.Open(step, unix.SYS_OPENAT, here, m.Text("/proc/self/ns/mnt"), unix.O_RDONLY|unix.O_CLOEXEC)
@@ -92,5 +94,8 @@ func namespacesOf(s *forkexec.Script, pid int) (user, mounts uintptr, ok bool) {
 	}
 	defer unix.Close(parent)
 	var theirs, ours unix.Stat_t
-	return user, mounts, unix.Fstat(parent, &theirs) == nil && unix.Stat("/proc/self/ns/user", &ours) == nil && theirs.Ino == ours.Ino
+	if unix.Fstat(parent, &theirs) != nil || unix.Stat("/proc/self/ns/user", &ours) != nil {
+		return 0, 0, false
+	}
+	return user, mounts, theirs.Ino == ours.Ino
 }

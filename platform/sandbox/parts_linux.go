@@ -42,15 +42,16 @@ func (m *mounter) mountParts(middle string, dirs descriptors) (merged []string) 
 // placeParts puts the parts into the overlay around them.
 func (m *mounter) placeParts(sources []string, merged string) {
 	for i, part := range m.View.Overlay.Parts {
-		if m.cloneInto(m.Spare(), sources[i], unix.AT_RECURSIVE); !part.Caught {
+		m.cloneInto(m.Spare(), sources[i], unix.AT_RECURSIVE)
+		if !part.Caught {
 			m.seal(m.Spare(), "")
 		}
 		m.move(m.Spare(), merged+"/"+part.Path)
 	}
 }
 
-// An overlay in parts is a tree of mounts, from which a launch's own binds could not be told. So it is
-// attached twice, and the binds go on the upper copy. The lower one is there for whoever joins.
+// attachSpare attaches an overlay in parts, and returns a copy to attach over it. Such an overlay is a tree of mounts,
+// from which a launch's own binds could not be told. So they go on the copy, and the one below is there for whoever joins.
 func (m *mounter) attachSpare(tree uintptr) uintptr {
 	m.move(tree, m.View.At)
 	return m.hold(m.View.At, unix.AT_RECURSIVE)

@@ -1,6 +1,3 @@
-// Package sandbox starts a program with another view of the file system, or
-// with less access to it: by namespaces and Landlock on Linux, by Seatbelt on
-// macOS. What to set up is given as data, and a step that fails stops the start.
 package sandbox
 
 import (
@@ -114,5 +111,6 @@ func (e *SetupError) Unwrap() error { return e.Err }
 
 // NoMounts reports whether the system lets this user have no mounts of their own.
 func (e *SetupError) NoMounts() bool {
-	return e.Facility == Namespaces || e.Facility == Mounts && (errors.Is(e.Err, syscall.ENOSYS) || errors.Is(e.Err, syscall.EPERM))
+	forbidden := errors.Is(e.Err, syscall.ENOSYS) || errors.Is(e.Err, syscall.EPERM)
+	return e.Facility == Namespaces || (e.Facility == Mounts && forbidden)
 }

@@ -11,6 +11,7 @@ import (
 	"example.com/quarters/platform/sandbox/forkexec"
 )
 
+// enterScratch mounts the file system in which things are made up, and makes it the working directory.
 func (m *mounter) enterScratch() {
 	const step = "mount a scratch file system"
 	m.Add(step, unix.SYS_MOUNT, m.Text(cmp.Or(m.Mark, m.Source)), m.Text(m.Scratch), m.Text("tmpfs"), unix.MS_NOSUID|unix.MS_NODEV, m.Text("mode=700"))
@@ -50,19 +51,6 @@ func (m *mounter) makeUp(nodes []Node) string {
 	return dir
 }
 
-// bindSiblings fills a rebuilt directory with the real one's entries. One that has just gone stays empty.
-func (m *mounter) bindSiblings(each *mount) {
-	for _, entry := range each.siblings {
-		step, path := "bind "+each.at+"/"+entry.Name(), m.Text(each.madeUp+"/"+entry.Name())
-		if entry.IsDir() {
-			m.Add(step, unix.SYS_MKDIRAT, here, path, 0o700)
-		} else {
-			m.Add(step, unix.SYS_MKNODAT, here, path, unix.S_IFREG)
-		}
-		m.Add(step, unix.SYS_MOUNT, m.Text(each.at+"/"+entry.Name()), path, 0, unix.MS_BIND|unix.MS_REC, 0).Optional = true
-	}
-}
-
 // hold returns a copy of the mount at a path, which is attached nowhere yet.
 func (m *mounter) hold(path string, flags uintptr) uintptr {
 	tree := m.Reserve()
@@ -70,6 +58,7 @@ func (m *mounter) hold(path string, flags uintptr) uintptr {
 	return tree
 }
 
+// cloneInto is hold, with a descriptor of the caller's choice.
 func (m *mounter) cloneInto(fd uintptr, path string, flags uintptr) *forkexec.Call {
 	const always = unix.OPEN_TREE_CLONE | unix.OPEN_TREE_CLOEXEC | unix.AT_SYMLINK_NOFOLLOW
 	return m.Add("bind "+path, unix.SYS_OPEN_TREE, here, m.Text(path), always|flags).Into(fd)
@@ -82,6 +71,7 @@ func (m *mounter) seal(dir uintptr, path string) {
 		dir, m.Text(path), unix.AT_EMPTY_PATH|unix.AT_RECURSIVE, forkexec.Pin(m.Script, attr), unsafe.Sizeof(*attr))
 }
 
+// move attaches a mount that is held.
 func (m *mounter) move(tree uintptr, at string) *forkexec.Call {
 	return m.Add("mount at "+at, unix.SYS_MOVE_MOUNT, tree, m.Text(""), here, m.Text(at), unix.MOVE_MOUNT_F_EMPTY_PATH)
 }

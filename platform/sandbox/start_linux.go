@@ -35,6 +35,7 @@ func CheckNamespaces() error {
 	return setupError(s.Try())
 }
 
+// carryOut writes the plan as a script, and runs that. Landlock enforces whatever mounts do not.
 func (p Plan) carryOut(byMounts bool, workingDir string, run func(*forkexec.Script) error) error {
 	table, err := disk.ReadMounts()
 	if err != nil {

@@ -122,7 +122,8 @@ func Pin[T any](s *Script, value *T) uintptr {
 // Text returns the address of a C string.
 func (s *Script) Text(text string) uintptr {
 	first, err := unix.BytePtrFromString(text)
-	if s.err = cmp.Or(s.err, err); err != nil {
+	if err != nil {
+		s.err = cmp.Or(s.err, err)
 		return 0
 	}
 	return Pin(s, first)
@@ -130,7 +131,8 @@ func (s *Script) Text(text string) uintptr {
 
 func (s *Script) texts(list []string) uintptr {
 	pointers, err := syscall.SlicePtrFromStrings(list)
-	if s.err = cmp.Or(s.err, err); err != nil {
+	if err != nil {
+		s.err = cmp.Or(s.err, err)
 		return 0
 	}
 	return Pin(s, &pointers[0])

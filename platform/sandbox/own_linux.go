@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"io/fs"
 	"slices"
 
 	"golang.org/x/sys/unix"
@@ -36,15 +35,5 @@ func (m *mounter) mountOwn() {
 		m.If(isDirectory, func() {
 			m.Add(step, unix.SYS_MOUNT, m.Text("tmpfs"), path, m.Text("tmpfs"), unix.MS_NOSUID|unix.MS_NODEV, m.Text("mode=700"))
 		}, nil)
-	}
-}
-
-// addAliases makes each alias a link in the empty directory that stands for the refused tree around it.
-func (m *mounter) addAliases(byPath map[string]*mount) {
-	for _, alias := range m.Aliases {
-		if around := byPath[m.rules.governing(alias.To)]; around != nil && around.mode == shutDir && around.at != alias.To {
-			rest, _ := disk.Below(alias.To, around.at)
-			around.addNode(Node{Path: rest, Mode: fs.ModeSymlink, Data: []byte(alias.From)})
-		}
 	}
 }
