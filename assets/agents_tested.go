@@ -65,7 +65,7 @@ var codex = CodingAgent{
 		Databases: []string{"*.sqlite", "*.sqlite-*"},
 		Scratch:   []string{".tmp", "tmp", "cache", "log", "shell_snapshots", "slash_command_usage.json", "tui-thread-reference-capabilities"},
 		Runtime:   []string{"*.lock", "app-server-control", "app-server-daemon"},
-		Remade:    []string{"skills/.system", "plugins/cache", "models_cache.json", "version.json", ".*_migration"},
+		Remade:    []string{"skills/.system", "plugins/cache", "models_cache.json", "version.json", ".*_migration", "packages/app-server-daemon"},
 		// Its databases list the sessions that can be resumed.
 		Door: AgentDoor{Var: "CODEX_SQLITE_HOME"},
 	}},
