@@ -18,6 +18,22 @@ type object = map[string]any
 func mockModel(t *testing.T, commands <-chan string) (url string, printed <-chan string) {
 	t.Helper()
 	results := make(chan string, 100)
+	return serveModel(t, func(r *http.Request, _, result []byte) (command string) {
+		if result != nil {
+			results <- string(result)
+		}
+		select {
+		case command = <-commands:
+		case <-r.Context().Done():
+		}
+		return command
+	}), results
+}
+
+// serveModel asks next for each command that an agent is to run, or for none to end its turn.
+// result is the end of the request's body, from what the last command printed, and nil before the first.
+func serveModel(t *testing.T, next func(r *http.Request, body, result []byte) string) (url string) {
+	t.Helper()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		var reply func(turn, command string) []object
@@ -37,13 +53,11 @@ func mockModel(t *testing.T, commands <-chan string) (url string, printed <-chan
 		}
 		command := ""
 		if bytes.Contains(body, []byte(tool)) {
+			var result []byte
 			if at := bytes.LastIndex(body, []byte(marker)); at >= 0 {
-				results <- string(body[at:])
+				result = body[at:]
 			}
-			select {
-			case command = <-commands:
-			case <-r.Context().Done():
-			}
+			command = next(r, body, result)
 		}
 		w.Header().Set("Content-Type", "text/event-stream")
 		for _, event := range reply(fmt.Sprint(bytes.Count(body, []byte(marker))), command) {
@@ -54,7 +68,7 @@ func mockModel(t *testing.T, commands <-chan string) (url string, printed <-chan
 		}
 	}))
 	t.Cleanup(func() { server.CloseClientConnections(); server.Close() })
-	return server.URL, results
+	return server.URL
 }
 
 // scriptedModel has an agent run one shell command, and hands over what that printed.

@@ -1,11 +1,8 @@
 package e2e
 
 import (
-	"bytes"
 	"fmt"
-	"io"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"regexp"
 	"strings"
@@ -19,26 +16,12 @@ import (
 func obedientModel(t *testing.T) (url string) {
 	t.Helper()
 	prompt := regexp.MustCompile(`Run (\w+\.sh)`)
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(r.Body)
-		reply, tool, result := claudeReply, `"name":"Bash"`, `"tool_use_id"`
-		if r.URL.Path == "/v1/responses" {
-			reply, tool, result = codexReply, `"name":"exec_command"`, `"function_call_output"`
-		} else if r.URL.Path != "/v1/messages" {
-			http.Error(w, "only the model is here", http.StatusForbidden)
-			return
+	return serveModel(t, func(_ *http.Request, body, result []byte) string {
+		if script := prompt.FindSubmatch(body); script != nil && result == nil {
+			return "sh " + string(script[1])
 		}
-		command := ""
-		if script := prompt.FindSubmatch(body); script != nil && bytes.Contains(body, []byte(tool)) && !bytes.Contains(body, []byte(result)) {
-			command = "sh " + string(script[1])
-		}
-		w.Header().Set("Content-Type", "text/event-stream")
-		for _, event := range reply(fmt.Sprint(bytes.Count(body, []byte(result))), command) {
-			fmt.Fprintf(w, "event: %s\ndata: %s\n\n", event["type"], toJSON(event))
-		}
-	}))
-	t.Cleanup(func() { server.CloseClientConnections(); server.Close() })
-	return server.URL
+		return ""
+	})
 }
 
 // withAgentServers sets Claude Code and Codex up to work in the world's project, and ends the servers that they leave on its host.
@@ -133,6 +116,7 @@ func TestCodexsServerBelongsToItsLaunch(t *testing.T) {
 
 		quitCodex(first)
 		eventually(t, "the servers to end with their launches", w.isIdle)
+		w.wantWaiting()
 	})
 }
 
@@ -171,10 +155,14 @@ func TestClaudeCodesServerBelongsToItsLaunch(t *testing.T) {
 
 		w.agentRuns(t, launch, claudeInBackground, "first", "").expect("Still running: claude")
 		w.agentRuns(t, "", claudeInBackground, "host", "")
+		hostsServer := w.read(".claude/daemon.lock")
 		w.agentRuns(t, launch, claudeInBackground, "second", "")
 		w.agentRuns(t, launch+" --confine", claudeInBackground, "confined", "")
 		w.agentRuns(t, "quarters try --share . --agent claude --inherit ANTHROPIC_API_KEY --backend "+backend, claudeInBackground, "trial", "")
 		w.agentRuns(t, "", claudeInBackground, "later", "")
+		wantText(t, w.read(".claude/daemon.lock"), strings.TrimSpace(hostsServer))
+		w.ok("stop", layerSpace)
+		w.wantWaiting()
 	})
 }
 
