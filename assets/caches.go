@@ -30,4 +30,4 @@ var MovableCaches = []MovableCache{
 }
 
 // ToolHomeVars name directories that their tools must write to, and that hold settings too, so that an empty one would not do.
-var ToolHomeVars = []string{"CLAUDE_CONFIG_DIR", "CODEX_HOME", "CARGO_HOME", "GRADLE_USER_HOME"}
+var ToolHomeVars = []string{"CARGO_HOME", "GRADLE_USER_HOME"}

@@ -35,7 +35,7 @@ func TestALayerLeavesTheRestOfTheDiskAlone(t *testing.T) {
 
 func TestAProjectOutsideTheHomePassesThrough(t *testing.T) {
 	need(t, "git")
-	inModes(t, func(t *testing.T, w *world, _ launchMode) {
+	inModes(t, func(_ *testing.T, w *world, _ launchMode) {
 		w.withOutside()
 		w.sh(`cd $OUT; git init -q app; cd app; ` + commitAll + `; git worktree add -q ../linked`)
 		for _, tree := range []string{"app", "linked"} {
@@ -58,6 +58,7 @@ func TestACacheOutsideTheHomeIsReplacedByTheSpacesOwn(t *testing.T) {
 		wantText(t, w.sh(`${RUN%--} --share $OUT/npm -- `+writeCaches+`; ls $OUT/npm/count`), "1\n"+outside+"/npm/count")
 		wantMentions(t, w.sh(`CARGO_HOME=$OUT/go $RUN true 2>&1`), "CARGO_HOME is outside your home", "--share "+outside+"/go")
 		wantText(t, w.sh(`CARGO_HOME=$OUT/go ${RUN%--} --share $OUT/go true 2>&1`), "")
+		wantText(t, w.sh(`mkdir $OUT/codex; CODEX_HOME=$OUT/codex $RUN touch $OUT/codex/history.jsonl 2>&1`), "")
 	}, layeredModes...)
 }
 

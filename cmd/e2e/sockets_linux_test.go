@@ -112,7 +112,7 @@ func TestAServerThatStartsDuringARunIsOutOfReach(t *testing.T) {
 
 func TestARunReachesItsOwnServers(t *testing.T) {
 	need(t, "python3")
-	inModes(t, func(t *testing.T, w *world, m launchMode) {
+	inModes(t, func(_ *testing.T, w *world, _ launchMode) {
 		names := `"$HOME/home" "$TMPDIR/temp" project "@$PWD/abstract"`
 		w.env = append(w.env, "SCRIPT="+listenOn+names+` & trap "kill $!" EXIT
 			until test "$(`+connectTo+names+`)" = "home temp project abstract "; do kill -0 $!; done`)

@@ -59,9 +59,9 @@ func (m *mounter) hold(path string, flags uintptr) uintptr {
 }
 
 // cloneInto is hold, with a descriptor of the caller's choice.
-func (m *mounter) cloneInto(fd uintptr, path string, flags uintptr) *forkexec.Call {
+func (m *mounter) cloneInto(fd uintptr, path string, flags uintptr) {
 	const always = unix.OPEN_TREE_CLONE | unix.OPEN_TREE_CLOEXEC | unix.AT_SYMLINK_NOFOLLOW
-	return m.Add("bind "+path, unix.SYS_OPEN_TREE, here, m.Text(path), always|flags).Into(fd)
+	m.Add("bind "+path, unix.SYS_OPEN_TREE, here, m.Text(path), always|flags).Into(fd)
 }
 
 // seal makes a mount, and those below it, read-only.
