@@ -11,11 +11,11 @@ func newBtrfsWorld(t *testing.T) *world {
 	need(t, "mkfs.btrfs", "btrfs")
 	w := newGuestWorld(t)
 	root := *w
-	root.user = nil
+	root.user, root.dir = nil, shortTempDir(t) // in the working directory, each launch would save the image
 	root.sh(`truncate -s 256M image; mkfs.btrfs -q image; mkdir disk; mount -o loop image disk
 		mkdir disk/home; chown guest: disk/home; btrfs -q subvolume create disk/beside`)
-	t.Cleanup(func() { _ = unix.Unmount(w.dir+"/disk", unix.MNT_DETACH) })
-	w.mount("", w.dir+"/disk/home", w.home, unix.MS_BIND, "")
+	t.Cleanup(func() { _ = unix.Unmount(root.dir+"/disk", unix.MNT_DETACH) })
+	w.mount("", root.dir+"/disk/home", w.home, unix.MS_BIND, "")
 	w.ok("create", layerSpace, "--layer")
 	return w
 }

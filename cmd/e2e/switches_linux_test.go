@@ -32,11 +32,8 @@ func TestTheSwitchThatTurnsNamespacesOffIsNamed(t *testing.T) {
 				wantMentions(t, w.exits(0, "exec", "s", "--unguarded", "true").stderr, "Nothing guards")
 				return
 			}
-			said = w.exits(0, "exec", "s", "true").stderr
-			wantMentions(t, said, "can still change the modes and times of real files")
-			if inReach := sandbox.CheckSockets() != nil; inReach != strings.Contains(said, "your sockets") {
-				t.Errorf("sockets are in reach: %t, but the launch said: %s", inReach, said)
-			}
+			// Landlock guards sockets only from Linux 7.1, which no guest has.
+			wantMentions(t, w.exits(0, "exec", "s", "true").stderr, "can still change the modes and times of real files", "reach your sockets")
 		})
 	}
 }
