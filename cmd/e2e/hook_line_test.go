@@ -87,6 +87,18 @@ func TestTheHookKeepsWhatElseBashHasInItsTrapsAndPrompt(t *testing.T) {
 	wantMentions(t, w.read("seen"), "false last")
 }
 
+func TestTheFirstLineStopsUnderAThemeThatTakesOverBashsPrompt(t *testing.T) {
+	t.Parallel()
+	need(t, "bash")
+	w := newWorld(t)
+	w.write(".bashrc", hookedShells[0].text+`earlier=$PROMPT_COMMAND; theme() { eval "$earlier"; }; PROMPT_COMMAND=theme`)
+	w.sh(`mkdir acme; quarters create acme; quarters bind acme acme`)
+	p := &typist{terminal: w.terminal(200, 50, "bash")}
+	p.await("host")
+	p.do("cd acme && true", "acme")
+	wantMentions(t, p.screen(), "the line stops here")
+}
+
 func TestTheHostsShellGetsTheTerminalBack(t *testing.T) {
 	inHookedShells(t, "sleep", func(t *testing.T, w *world, shell hookedShell) {
 		w.sh(`mkdir acme; quarters create acme; quarters bind acme acme`)

@@ -6,15 +6,23 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
+	"golang.org/x/term"
 )
 
 // LendTerminal is called before a shell is started, and takeBack once that has ended. A shell that is
-// killed, or ends by exec, leaves the terminal with its own process group, in which its children may live on.
+// killed, or ends by exec, leaves the terminal in its own modes and with its own process group, in which its children may live on.
 func LendTerminal() (takeBack func()) {
 	if foregroundGroup() != unix.Getpgrp() {
 		return func() {}
 	}
-	return ReclaimTerminal
+	var modes *term.State
+	withTerminal(func(fd int) { modes, _ = term.GetState(fd) })
+	return func() {
+		ReclaimTerminal()
+		if modes != nil && foregroundGroup() == unix.Getpgrp() {
+			withTerminal(func(fd int) { _ = term.Restore(fd, modes) }) // the next use of the terminal reports a failure
+		}
+	}
 }
 
 // ReclaimTerminal takes the foreground back for a caller that had it before it ran a child.

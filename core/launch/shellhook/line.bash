@@ -24,8 +24,12 @@ _quarters_before() {
 _quarters_watch() {
 	local last=$?
 	_quarters_trapped=
-	# Called from a theme's function, this would not see the trap that it must keep.
-	[[ -n $_quarters_trapped || ${#FUNCNAME[@]} -gt 1 ]] || _quarters_trap "$(trap -p DEBUG)"
+	if [ ${#FUNCNAME[@]} = 1 ]; then
+		[ -n "$_quarters_trapped" ] || _quarters_trap "$(trap -p DEBUG)"
+	elif [ -z "${_quarters_ever_trapped-}" ]; then
+		# A theme such as starship has moved the prompt's commands into its function, from which no trap can be seen.
+		_quarters_trap "$_quarters_first_trap"
+	fi
 	eval "${_quarters_interrupt-}"
 	_quarters_interrupt= _quarters_checked=$PWD
 	_quarters_place
@@ -36,6 +40,7 @@ declare -ft _quarters_watch
 
 # Puts _quarters_before in front of the trap that its argument would set.
 _quarters_trap() {
+	_quarters_ever_trapped=1
 	eval "set -- $1"
 	trap '_quarters_before "$_" && : "$_"'$'\n'"${3:-: \"\$_\"}" DEBUG
 }
@@ -48,5 +53,5 @@ _quarters_place() {
 	case $others in *_quarters_watcher*) ;; *) PROMPT_COMMAND+=$'\n${_quarters_watcher-}' ;; esac
 }
 
-_quarters_watcher=_quarters_watch
+_quarters_watcher=_quarters_watch _quarters_first_trap=$(trap -p DEBUG)
 _quarters_place
