@@ -44,7 +44,7 @@ var basicTools = []Tool{
 		Name: "tmux", Tier: Override,
 		Vars:       []Var{{Name: "TMUX_TMPDIR", Value: "{runtime}/" + TmuxDir, Scope: Always}},
 		Mechanism:  "TMUX_TMPDIR gives the space its own server",
-		Limitation: "A detached server holds the space until quarters stop",
+		Limitation: "Under the shell hook a plain clean space uses your own tmux. Otherwise a detached server holds the space until quarters stop",
 		Probe:      Probe{Ask: `tmux -L "$MARK" -f /dev/null start-server \; display-message -p '#{socket_path}'`},
 	},
 	{

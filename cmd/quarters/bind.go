@@ -83,6 +83,8 @@ func printBinding(out *printer, b binding.Binding, after binding.Table) {
 	case b.Kind != space.Clean || line.Missing || after.PartOf(b.Path()) != "":
 	case after.HostRefuses():
 		out.line("The host's git refuses to commit or push there.")
+	case after.AuthorOf(b.Space).Missing() != "":
+		out.line("The host's git refuses to commit there until %s has an author.", b.Space)
 	default:
 		out.line("The host's git now commits and pushes there as %s.", b.Space)
 	}

@@ -36,9 +36,11 @@ func (s *session) runClean() (proc.Exit, error) {
 	if err != nil {
 		return proc.Exit{}, err
 	}
-	stopFollowing := binding.KeepFollowing(s.Store, s.Space.Name)
+	if len(s.Command) == 0 {
+		defer binding.KeepFollowing(s.Store, s.Space.Name)()
+	}
 	exit, err := s.supervise(env, func(int) {})
-	if failure := stopFollowing(); failure != nil {
+	if failure := binding.FollowAfterRun(s.Store, s.Space); failure != nil {
 		s.notice("The host's git still has the earlier git settings of %s: %v", s.Space.Name, failure)
 		s.tell()
 	}

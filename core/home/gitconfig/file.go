@@ -47,6 +47,9 @@ func Read(home string, paths ...string) (config Config, tried []string) {
 			return
 		}
 		tried = append(tried, path)
+		if strings.HasSuffix(path, BindingsConfig) {
+			return // it has only conditions, and every launch comes by here
+		}
 		text, _ := disk.Read(path, MaxBytes) // git too passes over one that is missing
 		for s := range Settings(text) {
 			if s.Name() == "include.path" {

@@ -165,7 +165,7 @@ func PublicKeys(home string) (keys []PublicKey) {
 func SharedConfigs(home string, otherHome func() (string, error)) (names []string) {
 	for _, chain := range [][]string{{".gitconfig"}, {".config", ".config/git", ".config/git/config"}, {".ssh", ".ssh/config"}} {
 		// Every launch asks, and as a rule nothing is a link.
-		if !slices.ContainsFunc(chain, func(name string) bool { return isLink(home + "/" + name) }) {
+		if !passesLink(home, chain) {
 			continue
 		}
 		name := chain[len(chain)-1]
@@ -177,6 +177,17 @@ func SharedConfigs(home string, otherHome func() (string, error)) (names []strin
 		}
 	}
 	return names
+}
+
+// passesLink follows names that each lie in the one before, for as long as they exist.
+func passesLink(home string, chain []string) bool {
+	for _, name := range chain {
+		info, _ := disk.Lookup(home + "/" + name)
+		if info == nil || info.Mode().Type() == fs.ModeSymlink {
+			return info != nil
+		}
+	}
+	return false
 }
 
 func isLink(path string) bool {

@@ -42,6 +42,9 @@ func (t Table) translate(name string) translation {
 	return translation{Git: identity.GitIn(home), space: name, home: home, dir: Dir(t.store)}
 }
 
+// AuthorOf is who the host's git commits as in a clean space's directories.
+func (t Table) AuthorOf(name string) identity.Author { return t.translate(name).Author() }
+
 func identityName(space string) string { return identityPrefix + space + ".gitconfig" }
 
 // addIdentity adds the files by which the host's git acts as a space, and returns the name of the config.

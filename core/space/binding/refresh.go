@@ -1,12 +1,15 @@
 package binding
 
 import (
+	"os"
+	"slices"
 	"time"
 
 	"example.com/quarters/core/home/gitconfig"
 	"example.com/quarters/core/space"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/lock"
+	"example.com/quarters/platform/work"
 )
 
 // Refresh brings the host's git up to date with every space, and with the user's own edits of its config.
@@ -34,37 +37,60 @@ func Refresh(store space.Store) (movedIn string, err error) {
 	return string(t.HostGit.Config), nil
 }
 
-// Follow tells the host's git of any change to one space's git settings. Without one, it only reads a few small files.
-func Follow(store space.Store, name string) error {
+// Stale reports whether the host's git acts as a space by settings that the space no longer has.
+func Stale(store space.Store, name string) bool {
+	known, err := disk.Read(identityPath(store, name), gitconfig.MaxBytes)
+	return err == nil && string(known) != Table{store: store}.translate(name).config()
+}
+
+func identityPath(store space.Store, name string) string {
+	return Dir(store) + "/" + identityName(name)
+}
+
+func follow(store space.Store, name string) error {
 	if !Stale(store, name) {
 		return nil
 	}
 	return Tidy(store)
 }
 
-// Stale reports whether the host's git acts as a space by settings that the space no longer has.
-func Stale(store space.Store, name string) bool {
-	known, err := disk.Read(Dir(store)+"/"+identityName(name), gitconfig.MaxBytes)
-	return err == nil && string(known) != Table{store: store}.translate(name).config()
+// FollowAfterRun tells the host's git if a run has changed a space's git config. Every launch ends with it, so it goes by the files' times.
+func FollowAfterRun(store space.Store, sp space.Space) error {
+	known, _ := disk.Lookup(identityPath(store, sp.Name))
+	if known == nil {
+		return nil
+	}
+	changed := func(path string) bool {
+		info, err := os.Stat(path)
+		return err == nil && disk.StampOf(info).CTime >= disk.StampOf(known).MTime
+	}
+	if !slices.ContainsFunc(gitconfig.GlobalPaths(map[string]string{"HOME": sp.Home()}), changed) {
+		return nil
+	}
+	// A little before the look, as file systems round times down. This spares later launches the look if nothing that matters has changed.
+	looked := time.Now().Add(-2 * time.Second)
+	if err := follow(store, sp.Name); err != nil {
+		return err
+	}
+	_ = os.Chtimes(identityPath(store, sp.Name), time.Time{}, looked) // without it, the next launch only looks again
+	return nil
 }
 
-// KeepFollowing calls Follow every second while a program runs in the space, and once more at stop.
-// Any program there can change the settings, and a shell may stay open for days.
-func KeepFollowing(store space.Store, name string) (stop func() error) {
-	stopped := make(chan struct{})
-	timer := time.AfterFunc(time.Second, func() {
+// KeepFollowing tells the host's git of changes every second, until stop. It is for a shell, which may stay open for days.
+func KeepFollowing(store space.Store, name string) (stop func()) {
+	stopping := make(chan struct{})
+	stopped := work.Start(func() bool {
 		for {
-			_ = Follow(store, name) // stop reports a failure that lasts
 			select {
-			case <-stopped:
-				return
+			case <-stopping:
+				return true
 			case <-time.After(time.Second):
+				_ = follow(store, name) // FollowAfterRun reports a failure that lasts
 			}
 		}
 	})
-	return func() error {
-		timer.Stop()
-		close(stopped)
-		return Follow(store, name)
+	return func() {
+		close(stopping)
+		stopped()
 	}
 }

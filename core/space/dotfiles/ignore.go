@@ -34,7 +34,11 @@ func SyncGitIgnore(h hostenv.Host, sp space.Space) error {
 	if err != nil {
 		return err
 	}
-	target := identity.GitIn(sp.Home()).IgnoreFile()
+	// Every launch comes by here. With no patterns to put in, the usual file is the only one to clear of old ones.
+	target := sp.Home() + "/.config/git/ignore"
+	if len(patterns) > 0 {
+		target = identity.GitIn(sp.Home()).IgnoreFile()
+	}
 	if text, err := readIgnore(target); err != nil || bytes.Equal(text, withBlock(text, patterns)) {
 		return err
 	}
