@@ -111,7 +111,7 @@ func share(store space.Store, sp space.Space) (*lock.Lock, error) {
 		return held, err
 	}
 	held.Release()
-	if _, err := lifecycle.OpenSettled(store, sp.Name); err != nil {
+	if _, err := lifecycle.OpenShared(store, sp.Name); err != nil {
 		return nil, err
 	}
 	return lease.Share(sp)

@@ -46,8 +46,11 @@ func (s *session) furnishBindings(env hostenv.Env) error {
 	if !s.followsBindings() {
 		return nil
 	}
-	if err := s.bindings.WriteFor(s.boundLaunch()); err != nil || !s.Hooked {
+	if err := s.bindings.WriteFor(s.boundLaunch()); err != nil {
 		return err
+	}
+	if !s.Hooked {
+		return nil
 	}
 	// Any other kind of launch keeps its own tmux, or the user's server would be a way out of it.
 	if s.Space.Kind == space.Clean && s.spec.Seal == "" {

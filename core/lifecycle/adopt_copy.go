@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"example.com/quarters/core/fault"
+	"example.com/quarters/core/space/skeleton"
 	"example.com/quarters/platform/disk"
 )
 
@@ -49,7 +50,7 @@ func (a *adoption) copy() error {
 			_ = os.Remove(path)
 		}
 		if slices.ContainsFunc(lacking, func(item Adopted) bool { return item.overStub }) {
-			_ = Furnish(a.to) // the first failure is the one to report
+			_ = skeleton.Complete(a.to) // the first failure is the one to report
 		}
 		return err
 	}

@@ -40,7 +40,7 @@ func CreateWith(store space.Store, name string, kind space.Kind, shell string, s
 	}
 	sp, err = store.Create(space.NewManifest(name, kind, shell), func(staged, _ space.Space) (err error) {
 		if kind == space.Clean {
-			err = Furnish(staged.Home())
+			err = skeleton.Complete(staged.Home())
 		}
 		if err == nil {
 			copied, err = plan.Apply(staged)
@@ -62,6 +62,3 @@ func FindShell(h hostenv.Host, name string) (string, error) {
 	return "", fault.New(fault.NotFound, "there is no shell to run at %w", err).
 		WithHint("name one that is installed, such as /bin/sh")
 }
-
-// Furnish gives a clean home those of its standard files that it lacks.
-func Furnish(home string) error { return skeleton.Complete(home) }

@@ -34,9 +34,9 @@ func Hold(store space.Store, name string) (space.Space, *lock.Lock, error) {
 	return sp, held, nil
 }
 
-// OpenSettled is OpenClean for work that shares the space with its programs. It needs
+// OpenShared is OpenClean for work that shares the space with its programs. It needs
 // the space alone only if an interrupted rename or restore has to be finished first.
-func OpenSettled(store space.Store, name string) (space.Space, error) {
+func OpenShared(store space.Store, name string) (space.Space, error) {
 	sp, err := OpenClean(store, name)
 	if err == nil && len(unfinished(sp)) > 0 {
 		err = finishInterruptedOf(store, name)

@@ -40,10 +40,13 @@ func finishApplies(store space.Store) (finished []string, failures error) {
 		}
 		interrupted := runs.Interrupted(listed.Space)
 		err := runs.Finish(store, listed.Space)
-		if err != nil && !disk.Exists(listed.Root) || fault.Is(err, fault.NotFound) && !runs.Interrupted(listed.Space) {
-			continue // renamed or removed meanwhile, or over a home that is gone
+		goneMeanwhile := err != nil && !disk.Exists(listed.Root)
+		overLostHome := fault.Is(err, fault.NotFound) && !runs.Interrupted(listed.Space)
+		if goneMeanwhile || overLostHome {
+			continue
 		}
-		if failures = errors.Join(failures, err); err == nil && interrupted {
+		failures = errors.Join(failures, err)
+		if err == nil && interrupted {
 			finished = append(finished, layer.JournalPath(listed.Space))
 		}
 	}

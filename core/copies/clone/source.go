@@ -14,6 +14,7 @@ import (
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/binding"
 	"example.com/quarters/core/space/settings"
+	"example.com/quarters/core/space/skeleton"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/lock"
 	"example.com/quarters/platform/work"
@@ -155,7 +156,7 @@ func (s *Source) build(ctx context.Context, home *tree.Builder, report work.Prog
 // Complete finishes a built home. One that lost its credentials first gets the standard files that went with them.
 func Complete(ctx context.Context, home *tree.Builder, furnish bool) error {
 	if furnish {
-		if err := lifecycle.Furnish(home.Path(".")); err != nil {
+		if err := skeleton.Complete(home.Path(".")); err != nil {
 			return err
 		}
 	}

@@ -70,7 +70,8 @@ func (v *verdicts) add(home *inventory.Survey, list tree.List, inherited assets.
 			v.suspect[e] = cmp.Or(v.suspect[e], home.MaskName(e.Path))
 		}
 		if e.Is(disk.Directory) {
-			if below = rest.At(e.Path); isVirtualEnv(below) {
+			below = rest.At(e.Path)
+			if isVirtualEnv(below) {
 				traits = traits.Without(assets.Masked) // one is often named .env, and its files are code
 			}
 			v.add(home, below, traits)
@@ -89,7 +90,8 @@ func (v *verdicts) leaveOut(e *tree.Entry, reason string) {
 }
 
 func mayHoldSecrets(name string, traits assets.Trait) bool {
-	return traits.Has(assets.Masked) || traits.Has(assets.AgentCode) && (path.Ext(name) == ".json" || path.Ext(name) == ".toml")
+	agentSettings := traits.Has(assets.AgentCode) && (path.Ext(name) == ".json" || path.Ext(name) == ".toml")
+	return agentSettings || traits.Has(assets.Masked)
 }
 
 func isVirtualEnv(dir tree.List) bool {

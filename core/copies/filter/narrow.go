@@ -74,7 +74,8 @@ func (s *Selection) drop(reasonFor func(*tree.Entry) string) {
 		return true
 	})
 	s.LeftOut = slices.DeleteFunc(s.LeftOut, func(note tree.Note) bool {
-		return dropped[pathtable.Parent(note.Path)] || note.Reason == Stripped && s.Entries.At(note.Path) == nil
+		strippedAndGone := note.Reason == Stripped && s.Entries.At(note.Path) == nil
+		return strippedAndGone || dropped[pathtable.Parent(note.Path)]
 	})
 }
 

@@ -47,8 +47,10 @@ func (r *rules) sieve(dir string) func(*tree.Entry) string {
 		switch {
 		case traits.Has(assets.Runtime):
 			return Runtime
-		case !traits.Has(assets.Cache) || e.Is(disk.Symlink) && !r.Of(dir).Has(assets.Cache):
+		case !traits.Has(assets.Cache):
 			return ""
+		case e.Is(disk.Symlink) && !r.Of(dir).Has(assets.Cache):
+			return "" // a link to a cache is set-up
 		case traits.IsPrivate() || r.leads[pathtable.Fold(e.Path)].IsPrivate():
 			return "" // some tools keep their token in their cache
 		}

@@ -20,7 +20,7 @@ import (
 
 // Create snapshots a space's home, in which programs may run. An empty label means one made from the time.
 func Create(ctx context.Context, store space.Store, name, label string, exclude []string, report work.Progress) (Snapshot, filter.Report, error) {
-	sp, err := lifecycle.OpenSettled(store, name)
+	sp, err := lifecycle.OpenShared(store, name)
 	if err == nil {
 		exclude, err = filter.ExcludeGlobs(exclude, sp.Home(), store.Host.Home())
 	}

@@ -89,7 +89,7 @@ func (r *reader) expand(word string, nesting int) []string {
 			parts, word = []string{text}, rest
 		case c == '\\' && len(word) > 1:
 			parts, word = []string{word[1:2]}, word[2:]
-		case c == '$' || c == '`' || c == '(' && !quoted:
+		case c == '$' || c == '`' || (c == '(' && !quoted):
 			parts, word = r.substitute(word, nesting)
 		case c == '{' && !quoted:
 			parts, word = r.alternatives(word, nesting)
@@ -105,7 +105,8 @@ func (r *reader) expand(word string, nesting int) []string {
 func (r *reader) combine(heads, tails []string) (joined []string) {
 	for _, head := range heads {
 		for _, tail := range tails {
-			if r.budget -= 1 + len(head) + len(tail); r.budget < 0 || head == overflow || tail == overflow {
+			r.budget -= 1 + len(head) + len(tail)
+			if r.budget < 0 || head == overflow || tail == overflow {
 				return []string{overflow}
 			}
 			if len(head)+len(tail) <= maxWordBytes { // no path is longer
@@ -184,7 +185,8 @@ func braced(text string) (inside, rest string) {
 		case '{':
 			open++
 		case '}':
-			if open--; open == 0 {
+			open--
+			if open == 0 {
 				return text[1:i], text[i+1:]
 			}
 		}

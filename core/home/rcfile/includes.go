@@ -34,7 +34,8 @@ func (r *reader) vimSources() {
 		for command := range strings.SplitSeq(line, "|") {
 			command = strings.TrimLeft(strings.TrimPrefix(strings.TrimLeft(command, " \t:"), "silent"), "! \t")
 			n := syntax.NameLength(command)
-			if n >= len("so") && strings.HasPrefix("source", command[:n]) || command[:n] == "luafile" {
+			isSource := n >= len("so") && strings.HasPrefix("source", command[:n])
+			if isSource || command[:n] == "luafile" {
 				file, _, _ := strings.Cut(command[n:], `"`)
 				r.add(r.expand(strings.Trim(file, "! \t"), 0)...)
 			}

@@ -64,7 +64,7 @@ func (a *assessment) command(words []string, nesting int) {
 	case program == "curl" || program == "wget" || program == "fetch":
 		a.downloads = true
 	case runsCode(program) || strings.HasPrefix(words[0], "./") || program == "chmod":
-		a.runsDownload = a.runsDownload || a.downloads && !slices.Contains(arguments, "json.tool")
+		a.runsDownload = a.runsDownload || (a.downloads && !slices.Contains(arguments, "json.tool"))
 		a.readQuoted(operands, nesting)
 	case program == "fish_add_path" || program == "pathmunge":
 		a.changesPath = true
@@ -113,7 +113,8 @@ func (a *assessment) readQuoted(words []string, nesting int) {
 }
 
 func (a *assessment) define(name string) {
-	if name = strings.Trim(name, `"'`); name == "sudo" || name == "ssh" || name == "git" {
+	name = strings.Trim(name, `"'`)
+	if name == "sudo" || name == "ssh" || name == "git" {
 		a.redefined = name
 	}
 }

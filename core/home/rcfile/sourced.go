@@ -68,8 +68,11 @@ func (r *reader) add(files ...string) {
 				continue
 			}
 			file = "~/" + rel
-		} else if file = path.Clean(file); !path.IsAbs(file) || strings.HasPrefix(file, "/dev/") {
-			continue
+		} else {
+			file = path.Clean(file)
+			if !path.IsAbs(file) || strings.HasPrefix(file, "/dev/") {
+				continue
+			}
 		}
 		if !r.seen[file] {
 			r.seen[file], r.found = true, append(r.found, file)

@@ -67,7 +67,7 @@ func (u User) findKeys(word string) (keys []string, err error) {
 	vague := strings.Trim(strings.TrimPrefix(pattern.globs[0], pathtable.Escape(u.Home)), "*/") == ""
 	matches, err := pattern.Matches()
 	for _, path := range matches {
-		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || vague && !mayBeKey(path) {
+		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || (vague && !mayBeKey(path)) {
 			continue
 		}
 		if before, after, climbs := strings.Cut(path, "/../"); climbs {
@@ -86,5 +86,6 @@ func (u User) findKeys(word string) (keys []string, err error) {
 func mayBeKey(path string) bool {
 	const largestKey = 1 << 20
 	data, err := disk.Read(path, largestKey)
-	return err != nil && !errors.Is(err, disk.ErrTooLarge) || bytes.Contains(data, []byte("PRIVATE KEY"))
+	unreadable := err != nil && !errors.Is(err, disk.ErrTooLarge)
+	return unreadable || bytes.Contains(data, []byte("PRIVATE KEY"))
 }

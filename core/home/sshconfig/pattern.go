@@ -54,7 +54,8 @@ func (u User) pattern(word, dir string, spell func(string) string) (p Pattern) {
 		default:
 			part, used = spell(word[:1]), 1
 		}
-		if word = word[used:]; !known {
+		word = word[used:]
+		if !known {
 			part, p.Guessed = "*", true
 		}
 		out.WriteString(part)
@@ -72,7 +73,7 @@ func (u User) pattern(word, dir string, spell func(string) string) (p Pattern) {
 
 func (u User) lookUp(name string) (value string, known bool) {
 	if u.Variable != nil {
-		if value, known = u.Variable(name); known {
+		if value, known := u.Variable(name); known {
 			return value, true
 		}
 	}

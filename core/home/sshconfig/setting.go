@@ -42,14 +42,15 @@ func Settings(text string) iter.Seq[Setting] {
 // Words splits the value: with quotes and backslashes, up to a comment.
 func (s Setting) Words() (all []string) {
 	for value := s.Value; ; {
-		if value = strings.TrimLeft(value, " \t"); value == "" || value[0] == '#' {
+		value = strings.TrimLeft(value, " \t")
+		if value == "" || value[0] == '#' {
 			return all
 		}
 		var word []byte
 		var quoted byte
-		for ; value != "" && (quoted != 0 || value[0] != ' ' && value[0] != '\t'); value = value[1:] {
+		for ; value != "" && (quoted != 0 || !isBlank(value[0])); value = value[1:] {
 			switch c := value[0]; {
-			case c == '\\' && len(value) > 1 && (strings.IndexByte(`'"\`, value[1]) >= 0 || quoted == 0 && value[1] == ' '):
+			case c == '\\' && len(value) > 1 && isEscapable(value[1], quoted != 0):
 				value = value[1:]
 				word = append(word, value[0])
 			case quoted == 0 && (c == '"' || c == '\''):
@@ -62,6 +63,12 @@ func (s Setting) Words() (all []string) {
 		}
 		all = append(all, string(word))
 	}
+}
+
+func isBlank(c byte) bool { return c == ' ' || c == '\t' }
+
+func isEscapable(c byte, inQuotes bool) bool {
+	return strings.IndexByte(`'"\`, c) >= 0 || (c == ' ' && !inQuotes)
 }
 
 // Quote spells any text as one word.

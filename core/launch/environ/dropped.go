@@ -52,9 +52,9 @@ func inEnvironment(dir string, h hostenv.Host) bool {
 	if filepath.Base(dir) != "bin" || !filepath.IsAbs(dir) {
 		return false
 	}
-	return prefix == filepath.Clean(h.Env["VIRTUAL_ENV"]) ||
-		prefix == filepath.Clean(h.Env["CONDA_PREFIX"]) && h.Env["CONDA_DEFAULT_ENV"] != "base" ||
-		disk.Within(prefix, h.Home()) && disk.Exists(prefix+"/pyvenv.cfg")
+	activeVenv := prefix == filepath.Clean(h.Env["VIRTUAL_ENV"])
+	activeConda := prefix == filepath.Clean(h.Env["CONDA_PREFIX"]) && h.Env["CONDA_DEFAULT_ENV"] != "base"
+	return activeVenv || activeConda || (disk.Within(prefix, h.Home()) && disk.Exists(prefix+"/pyvenv.cfg"))
 }
 
 // addedByDirenv reads direnv's record of the variables before and after. One that it cannot read names nothing.

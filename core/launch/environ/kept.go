@@ -26,7 +26,8 @@ func LeftOut(host, env hostenv.Env) []string {
 func kept(h hostenv.Host) hostenv.Env {
 	env := make(hostenv.Env, 104)
 	for name, value := range h.Env {
-		if listed(assets.Allowed, name) || slices.Contains(assets.Network, name) && withoutPassword(value) {
+		plainNetwork := slices.Contains(assets.Network, name) && withoutPassword(value)
+		if plainNetwork || listed(assets.Allowed, name) {
 			env[name] = value
 		}
 	}
@@ -77,7 +78,7 @@ func namesSecret(name string) bool {
 
 func holdsSecret(name, value string) bool {
 	opaque := slices.ContainsFunc(assets.OpaqueEndings, func(ending string) bool { return strings.HasSuffix(name, ending) })
-	return opaque && value != "" || mayHoldLogin(value) || secret.Holds(".profile", []byte(name+"="+human.ShellWord(value)))
+	return (opaque && value != "") || mayHoldLogin(value) || secret.Holds(".profile", []byte(name+"="+human.ShellWord(value)))
 }
 
 // mayHoldLogin finds a web address with a user, which is how many package indexes take a token, or with conda's /t/TOKEN.
@@ -93,7 +94,7 @@ func mayHoldLogin(value string) bool {
 func listed(patterns []string, name string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		prefix, open := strings.CutSuffix(pattern, "*")
-		return name == pattern || open && strings.HasPrefix(name, prefix)
+		return name == pattern || (open && strings.HasPrefix(name, prefix))
 	})
 }
 

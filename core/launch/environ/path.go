@@ -57,7 +57,8 @@ func (s Spec) atOwnPath() bool { return s.layered() && s.Home == s.Space.Home() 
 // holdsInstalls tells a directory of the home that installers fill from one that may be a project's.
 func (s Spec) holdsInstalls(dir string) bool {
 	rel, _ := disk.Below(filepath.Clean(dir), s.Store.Host.Home())
-	return strings.HasPrefix(rel, ".") && rel != ".local/bin" || slices.Contains(assets.RewrittenDirs, rel) || slices.Contains(assets.InstallDirs, rel)
+	ofATool := strings.HasPrefix(rel, ".") && rel != ".local/bin"
+	return ofATool || slices.Contains(assets.RewrittenDirs, rel) || slices.Contains(assets.InstallDirs, rel)
 }
 
 // inView returns where a home view shows one of the host's directories of programs.
@@ -87,5 +88,6 @@ func (s Spec) Owns(rel string) bool {
 		return !disk.Missing(err)
 	}
 	entries, _ := os.ReadDir(path)
-	return len(entries) > 0 || !info.IsDir() && info.Size() > 0 || slices.Contains(assets.HomeDirs, rel)
+	hasContents := len(entries) > 0 || (!info.IsDir() && info.Size() > 0)
+	return hasContents || slices.Contains(assets.HomeDirs, rel)
 }

@@ -27,9 +27,11 @@ func (s Spec) setPnpmStore(env hostenv.Env) {
 	h := s.Store.Host
 	project, usual := nearest("package.json", h.Home()), s.UsualPnpmStore()
 	has := func(name string) bool { return project != "" && disk.Exists(project+"/"+name) }
-	if !has("pnpm-lock.yaml") && slices.ContainsFunc([]string{"package-lock.json", "yarn.lock", "bun.lock", "bun.lockb"}, has) ||
-		project == "" && (!disk.IsDir(usual) || s.Seal == "" && nearest(".git", h.Home()) == "") ||
-		project != "" && storeDirIn(project+"/.npmrc", project+"/pnpm-workspace.yaml") != "" {
+	usesOtherManager := !has("pnpm-lock.yaml") && slices.ContainsFunc([]string{"package-lock.json", "yarn.lock", "bun.lock", "bun.lockb"}, has)
+	namesOwnStore := project != "" && storeDirIn(project+"/.npmrc", project+"/pnpm-workspace.yaml") != ""
+	// Outside a project, a run may start one. In a plain space that matters only within a repository.
+	mayStartProject := func() bool { return disk.IsDir(usual) && (s.Seal != "" || nearest(".git", h.Home()) != "") }
+	if usesOtherManager || namesOwnStore || (project == "" && !mayStartProject()) {
 		return
 	}
 	own, store := s.OwnPnpmStore(), s.hostPnpmStore(project)

@@ -11,7 +11,7 @@ import (
 	"example.com/quarters/platform/disk"
 )
 
-// bridgeSeams settles the tools that would notice where the space's home ends and the real disk begins.
+// bridgeSeams sets up the tools that would notice where the space's home ends and the real disk begins.
 func (s Spec) bridgeSeams(env hostenv.Env) {
 	s.setPnpmStore(env)
 	if s.Seal != "" {

@@ -113,7 +113,7 @@ func (d *derived) copy(path, includeDir string) (string, error) {
 	var out strings.Builder
 	for setting := range sshconfig.Settings(text) {
 		d.keywords[setting.Keyword] = true
-		d.twoPasses = d.twoPasses || setting.Keyword == "match" && slices.ContainsFunc(setting.Words(), isFinal)
+		d.twoPasses = d.twoPasses || (setting.Keyword == "match" && slices.ContainsFunc(setting.Words(), isFinal))
 		var line string
 		if setting.Keyword != "include" {
 			line = d.rewriteSetting(setting)

@@ -19,7 +19,9 @@ func (a adapter) add(args []string) ([]string, error) {
 	}
 	line := getopt.Parse(args, "EHMSehmst")
 	line.Rewrite('H', a.untilde)
-	if args = line.Args; line.Operands == len(args) && !line.Has("DLQTXelsx") {
+	args = line.Args
+	wantsDefaultKeys := line.Operands == len(args) && !line.Has("DLQTXelsx")
+	if wantsDefaultKeys {
 		keys := a.defaultKeys(disk.Exists)
 		switch {
 		case keys != nil:

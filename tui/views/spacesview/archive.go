@@ -108,7 +108,8 @@ func (m *Model) importSpace() tea.Cmd {
 			Label: "Importing", Failed: "Not imported",
 			Long: func(ctx context.Context, report work.Progress) error {
 				return withArchive(path, func(in *archive.Input) (err error) {
-					if found = in.Lock; found != lock && found != archive.Plain {
+					found = in.Lock
+					if found != lock && found != archive.Plain {
 						return errLocked
 					}
 					sp, came, err = archive.Import(ctx, m.desk.Store, in, opts, report)

@@ -47,14 +47,17 @@ func (m *Model) compare(s lifecycle.Status, label string, leave func()) tea.Cmd 
 			if len(c.files) > 0 {
 				leave()
 				m.compared = c
-			} else if m.compared = nil; m.desk.Notice == nil {
+				return
+			}
+			m.compared = nil
+			if m.desk.Notice == nil {
 				m.desk.Done("Nothing differs from %s.", label)
 			}
 		}),
 	})
 }
 
-func (c *comparison) settle(ctx context.Context, size widget.Size) tea.Cmd {
+func (c *comparison) layOut(ctx context.Context, size widget.Size) tea.Cmd {
 	c.split.Resize(size, size.Width*2/5)
 	c.list.Resize(len(c.files), c.split.List.Inner().Height)
 	at, shown := c.list.Cursor, &c.blank

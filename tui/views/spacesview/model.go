@@ -68,7 +68,7 @@ func (m *Model) selected() lifecycle.Status {
 // Settle lays the view out.
 func (m *Model) Settle(size widget.Size) tea.Cmd {
 	if m.compared != nil {
-		return m.compared.settle(m.desk.Life(), size)
+		return m.compared.layOut(m.desk.Life(), size)
 	}
 	if now := (builtFrom{m.desk.Revision, m.filter}); now != m.built {
 		m.built = now
@@ -88,7 +88,7 @@ func (m *Model) Settle(size widget.Size) tea.Cmd {
 	}
 	if len(m.desk.Spaces) == 0 {
 		m.split.List = size
-		return m.welcome.settle(m.desk.Store, m.desk.Revision, size.Inner())
+		return m.welcome.layOut(m.desk.Store, m.desk.Revision, size.Inner())
 	}
 	m.detail.Show(m.describe(m.selected()), m.split.Detail.Inner())
 	return m.loadProfile()

@@ -109,8 +109,10 @@ func (m *Model) restore(s lifecycle.Status, label string, paths []string, reopen
 			return err
 		},
 		Done: func() tea.Cmd {
-			if m.desk.Done("Restored %s. To take that back, restore %s.", cmp.Or(human.List(paths, 3), label), replaced.Label); replaced.Label == "" {
+			if replaced.Label == "" {
 				m.desk.Done("Nothing differs from %s.", label)
+			} else {
+				m.desk.Done("Restored %s. To take that back, restore %s.", cmp.Or(human.List(paths, 3), label), replaced.Label)
 			}
 			return reopen()
 		},

@@ -19,7 +19,7 @@ type welcome struct {
 	intro  []string
 }
 
-func (w *welcome) settle(store space.Store, revision int, room widget.Size) tea.Cmd {
+func (w *welcome) layOut(store space.Store, revision int, room widget.Size) tea.Cmd {
 	load := w.lookup.Want(revision, func() ([]string, error) { return client.NamedDirectories(store), nil })
 	w.dirs, _ = w.lookup.Last()
 	w.intro = w.text(room).Wrap(room.Width)
