@@ -92,7 +92,8 @@ func Unbind(store space.Store, given string) (b Binding, after Table, err error)
 		if i < 0 || given == "" {
 			return t.notBound(cmp.Or(resolved, spelled))
 		}
-		b, t.Bindings = t.Bindings[i], slices.Delete(t.Bindings, i, i+1)
+		b = t.Bindings[i]
+		t.Bindings = slices.Delete(t.Bindings, i, i+1)
 		return nil
 	}
 	if !disk.Exists(tablePath(store)) {

@@ -120,10 +120,7 @@ func (t Table) findLine(text []byte) (present, outranked bool) {
 // withLineLast keeps the file's kind of line ending, and its lack of a last one, so that withoutLine gives the same bytes back.
 func (t Table) withLineLast(text []byte) []byte {
 	text = t.withoutLine(text)
-	ending := "\n"
-	if bytes.Contains(text, []byte("\r\n")) {
-		ending = "\r\n"
-	}
+	ending := lineEnding(text)
 	// A final backslash would continue its value into the line.
 	if bytes.HasSuffix(bytes.TrimSuffix(text, []byte(ending)), []byte(`\`)) {
 		text = append(text, ending...)
@@ -137,9 +134,16 @@ func (t Table) withLineLast(text []byte) []byte {
 func (t Table) withoutLine(text []byte) []byte {
 	without := gitconfig.Without(text, t.isLine)
 	if bytes.HasSuffix(text, []byte(t.lineText())) {
-		return bytes.TrimSuffix(bytes.TrimSuffix(without, []byte("\n")), []byte("\r"))
+		return bytes.TrimSuffix(without, []byte(lineEnding(without)))
 	}
 	return without
+}
+
+func lineEnding(text []byte) string {
+	if bytes.Contains(text, []byte("\r\n")) {
+		return "\r\n"
+	}
+	return "\n"
 }
 
 // removeLine leaves a read-only config alone. Git passes over a line whose file is gone.
