@@ -16,10 +16,10 @@ const (
 )
 
 type btrfsRootrefs struct {
-	nextTree uint64
-	refs     [255]btrfsRootref
-	count    uint8
-	_        [7]uint8
+	_     uint64 // where the next batch starts, which the kernel keeps up
+	refs  [255]btrfsRootref
+	count uint8
+	_     [7]uint8
 }
 
 type btrfsRootref struct{ tree, dir uint64 }
@@ -64,7 +64,7 @@ func childSubvolumes(dir string) (children []string, err error) {
 	var batch btrfsRootrefs
 	for more := true; more; {
 		err := ioctl(fd, btrfsGetSubvolRootref, &batch)
-		more = errors.Is(err, unix.EOVERFLOW) // the kernel has then set nextTree
+		more = errors.Is(err, unix.EOVERFLOW)
 		if err != nil && !more {
 			return nil, err
 		}
