@@ -108,6 +108,9 @@ type wayOfWorking struct {
 
 func waysOfWorking() []wayOfWorking {
 	ways := []wayOfWorking{{"exec", workByExec}, {"the host's git", workWithTheHostsGit}}
+	for _, backend := range backends() {
+		ways = append(ways, wayOfWorking{"a layer on " + backend, func(c *consultancy) { workInLayers(c, backend) }})
+	}
 	for _, shell := range hookedShells {
 		ways = append(ways,
 			wayOfWorking{"the hook in " + shell.name, func(c *consultancy) { workAtPrompts(c, shell.name) }},
@@ -136,6 +139,17 @@ func workByExec(c *consultancy) {
 		wantMentions(c.t, c.ok("doctor", client), "Nothing is wrong", c.app(client),
 			"commits as Sam <me@"+client+".example>, signed with ~/.ssh/id_"+client+"\n", client+".git with ~/.ssh/id_"+client+"\n")
 	}
+}
+
+func workInLayers(c *consultancy, backend string) {
+	for _, project := range []string{"acme", "own", "globex"} {
+		launch := "cd " + c.app(project) + "; quarters exec agent-" + project + " --backend " + backend + " --lend git:all -- "
+		c.sh("cd " + c.app(project) + "; quarters create agent-" + project + " --layer")
+		c.sh(launch + "git pull -q origin main; " + launch + c.ship(project))
+	}
+	// From a client's own shell, too.
+	c.sh("cd " + c.app("acme") + "; quarters exec acme -- quarters exec agent-acme --lend git:all -- " + c.ship("acme"))
+	c.sh("cd " + c.app("acme") + "; quarters exec acme -- sh -c 'cd ../../own/app; quarters exec agent-own --lend git:all -- " + c.ship("own") + "'")
 }
 
 func workWithTheHostsGit(c *consultancy) {

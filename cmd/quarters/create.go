@@ -27,7 +27,8 @@ func newCreateCmd(a *app) *cobra.Command {
 		Use: "create NAME", Short: "Make a new space", Args: takes(1, 1),
 		Long: `Make a clean space: a new home with its own identities, logins and history.
 With --layer, make a layered one: your own home without its credentials, where
-every write waits for your review.
+every write waits for your review. In a clean space's directory, or with --on, it
+shows that space's home instead, and works as that space.
 
 With --for, also bind a directory, and copy what the host uses there today: the
 author and signing, the ssh settings and keys of its repositories' servers, and
@@ -37,6 +38,7 @@ your shell's and git's dotfiles. Your personal author and keys stay behind.`,
 		RunE:              a.onStore(func(store space.Store, args []string) error { return runCreate(a, store, args[0], opts) }),
 	}
 	c.Flags().BoolVar(&opts.layer, "layer", false, "layer the space over your own home")
+	addOnFlag(a, c, &opts.On)
 	c.Flags().Func("for", "bind `DIR`, and copy the identity that the host uses there", func(dir string) error {
 		opts.directory = &dir
 		return nil
@@ -78,6 +80,9 @@ func runCreate(a *app, store space.Store, name string, opts createOptions) error
 	}{spaceToJSON(sp), setup}
 	return a.emit(result, func(out *printer) {
 		out.line("Created %s space %s.", sp.Kind, out.paint(bold, sp.Name))
+		if sp.On != "" {
+			out.line("%s", standingOn(sp))
+		}
 		result.print(out, sp)
 	})
 }

@@ -15,6 +15,7 @@ type spaceJSON struct {
 	DefaultShell   string     `json:"default_shell"`
 	CreatedUnixMS  int64      `json:"created_unix_ms"`
 	AuthorityModel string     `json:"authority_model"`
+	On             string     `json:"on,omitempty"`
 }
 
 type listedJSON struct {
@@ -24,7 +25,7 @@ type listedJSON struct {
 }
 
 func spaceToJSON(sp space.Space) spaceJSON {
-	return spaceJSON{sp.Name, sp.Kind, sp.Home(), sp.Root, sp.DefaultShell, sp.CreatedUnixMS, sp.AuthorityModel}
+	return spaceJSON{sp.Name, sp.Kind, sp.Home(), sp.Root, sp.DefaultShell, sp.CreatedUnixMS, sp.AuthorityModel, sp.On}
 }
 
 func listedToJSON(listed space.Listed) listedJSON {

@@ -20,6 +20,7 @@ type removalJSON struct {
 	PrivateKeys []string   `json:"private_keys,omitempty"`
 	OwnFiles    []string   `json:"own_files,omitempty"`
 	NewTokens   []string   `json:"new_tokens,omitempty"`
+	Layers      []string   `json:"layers,omitempty"`
 	Templates   []string   `json:"templates,omitempty"`
 	Bound       []string   `json:"bound,omitempty"`
 }
@@ -29,6 +30,7 @@ func newRmCmd(a *app) *cobra.Command {
 	c := &cobra.Command{
 		Use: "rm NAME", Short: "Delete a space and all that is in it", Args: takes(1, 1),
 		Long: `Delete a space with its home, keys, snapshots, waiting changes and undo history.
+The layers that stand on it go too, unless work waits in one.
 Bound directories stay. On a terminal it names the unpushed work, private keys
 and files of your own in the home, and asks for the name; elsewhere it needs
 --confirm.`,
@@ -64,7 +66,7 @@ func runRm(a *app, store space.Store, name, confirm string) error {
 		Removed:     name,
 		LostWork:    each(lost.Repositories, func(r losses.Repository) noteJSON { return noteJSON{spelledPath(r.Path), r.Work} }),
 		PrivateKeys: each(lost.PrivateKeys, spelledPath), OwnFiles: each(lost.OwnFiles, spelledPath), NewTokens: each(lost.NewTokens, spelledPath),
-		Templates: lost.Templates, Bound: each(lost.Bound, spelledPath),
+		Layers: lost.Layers, Templates: lost.Templates, Bound: each(lost.Bound, spelledPath),
 	}
 	return a.emit(result, func(out *printer) {
 		out.line("Removed %s, with %s.", name, lost.Summary)

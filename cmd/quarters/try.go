@@ -16,7 +16,7 @@ import (
 )
 
 func newTryCmd(a *app) *cobra.Command {
-	req := launch.Request{Trial: true}
+	req, on := launch.Request{Trial: true}, ""
 	c := &cobra.Command{
 		Use: "try [--] COMMAND...", Short: "Run a command in a throwaway layered space, then review it", Args: takes(1, anyNumber),
 		Long: `Run a command over your own home, without your credentials, and review what it
@@ -30,17 +30,22 @@ through.`,
 		PreRunE: a.refuseJSON,
 		RunE: a.onStore(func(store space.Store, args []string) error {
 			req.Store, req.Command = store, args
-			return runTry(a, req)
+			return runTry(a, req, on)
 		}),
 	}
 	c.Flags().SetInterspersed(false)
+	addOnFlag(a, c, &on)
 	addLaunchFlags(c, &req.Flags)
 	return c
 }
 
-func runTry(a *app, req launch.Request) (err error) {
-	if req.Space, err = lifecycle.CreateTrial(req.Store); err != nil {
+func runTry(a *app, req launch.Request, on string) (err error) {
+	if req.Space, err = lifecycle.CreateTrial(req.Store, on); err != nil {
 		return err
+	}
+	req.Anywhere = on != ""
+	if req.Space.On != "" {
+		a.notice(standingOn(req.Space))
 	}
 	outcome, err := a.launch(req)
 	outcome.Release()

@@ -46,6 +46,7 @@ func (s *session) conceal(home *inventory.Survey) (wanted inventory.Concealment,
 		own = append(slices.Clip(own), top)
 	}
 	wanted.HiddenAgents, wanted.Joinable, wanted.Found = s.hiddenAgents(), s.mayBeJoined(), s.found.Outside(home.RealHome, own)
+	wanted.OthersDirs = s.bindings.OthersDirs(s.Space)
 	return wanted, err
 }
 

@@ -30,8 +30,10 @@ type Request struct {
 	Login   bool
 	// Trial catches the working directory too.
 	Trial bool
-	// Anywhere lets a clean space, and its git, into the directories of others.
+	// Anywhere lets a space, and its git, into the directories of others.
 	Anywhere bool
+	// AsGround asks only for what a layer that stands on the space needs of it, with no view and no confinement.
+	AsGround bool
 	// Hooked starts a shell that ends once it is outside the space's directories.
 	Hooked bool
 	// Notice hears what the user should know before the program starts.
@@ -55,6 +57,9 @@ type Outcome struct {
 // Environment returns what a launch would get, without the values of inherited variables.
 func Environment(req Request) (hostenv.Env, error) {
 	s, err := newSession(req)
+	if err == nil && req.Space.Kind == space.Layered {
+		err = s.standOnGround()
+	}
 	if err == nil && req.Space.Kind == space.Layered {
 		err = s.predictView()
 	}

@@ -30,6 +30,16 @@ func (s *session) runLayered() (outcome Outcome, err error) {
 	if s.rules.Confine && runtime.GOOS != "linux" {
 		return outcome, onlyLinux()
 	}
+	if err := s.standOnGround(); err != nil {
+		return outcome, err
+	}
+	if s.ground != nil {
+		release, err := s.ground.ready()
+		if err != nil {
+			return outcome, err
+		}
+		defer release()
+	}
 	// The layer stays locked until the program has started, so that the next launch finds its mount.
 	l, err := layer.Open(s.Store, s.Space)
 	if err != nil {

@@ -25,6 +25,7 @@ func (s *session) guardLayer(l *layer.Layer, run layer.Run, cwd string, env host
 	})
 	s.plan.Policy.NoWrite = append(s.plan.Policy.NoWrite, s.readOnly...)
 	s.admit(run.Through...)
+	s.refuseUsersHome(run.Through, cwd)
 	s.sealOutside()
 	if s.Trial && s.isReadOnlyOutside(cwd) && !inShare(cwd, run.Through) {
 		s.notice("%s is read-only in a trial. To let it through, add: --share .", cwd)

@@ -55,6 +55,9 @@ func (s *session) encloseLayer(l *layer.Layer, mounted []int, env hostenv.Env) e
 	if rel, inHome := disk.Below(cwd, home.RealHome); inHome && !cwdPasses {
 		return s.startInLayer(l, home, rel)
 	}
+	if s.ground != nil && len(s.Command) == 0 && cwd == s.ground.home.RealHome {
+		s.dir = s.spec.Home
+	}
 	return nil
 }
 

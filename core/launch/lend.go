@@ -28,7 +28,7 @@ func (s *session) lend(home *inventory.Survey, cwd string, agentDirs []string, e
 		req.Project, req.IsWorkTree = top, true
 	}
 	if s.keeper == nil {
-		s.keeper = keeper.New(s.supervisor, keeper.Environment(s.Store.Host, req.Writable))
+		s.keeper = keeper.New(s.supervisor, keeper.Environment(s.lendersHost(), req.Writable))
 	}
 	// What this run adds must not be lent later, so a launch that lends nothing watches too.
 	s.watch, err = remotes.Begin(s.Store, s.Space, home.RealHome, slices.Compact(append([]string{req.Project}, s.written...)))

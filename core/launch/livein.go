@@ -13,12 +13,12 @@ import (
 	"example.com/quarters/core/text/human"
 )
 
-// checkDirectory refuses a clean space in a directory of another.
+// checkDirectory refuses a space in the directory of a clean one that it has nothing to do with.
 func (s *session) checkDirectory() (err error) {
-	if !s.followsBindings() {
+	if s.Space.Kind == space.Clean && !s.followsBindings() {
 		return nil
 	}
-	if s.bindings, err = binding.Load(s.Store); err != nil {
+	if s.bindings, err = binding.Load(s.Store); err != nil || (s.Anywhere && !s.Hooked) {
 		return err
 	}
 	return s.bindings.CheckHere(s.Space)

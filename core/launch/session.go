@@ -43,6 +43,7 @@ type session struct {
 	leaveRoster func()
 	loan        *lend.Loan     // nil if nothing is lent
 	watch       *remotes.Watch // nil unless the space is layered
+	ground      *ground        // nil unless the space is a layer on a clean one
 	supervisor  *proc.Supervisor
 	keeper      *keeper.Keeper                   // nil unless the space is layered
 	services    func() (services.Sockets, error) // being looked for meanwhile
@@ -55,6 +56,9 @@ func newSession(req Request) (*session, error) {
 		return nil, err
 	}
 	s := &session{Request: req, rules: stored.With(req.Flags), spelled: map[string]string{}, leaveRoster: func() {}}
+	if req.AsGround {
+		s.rules.HomeView, s.rules.Confine = false, false
+	}
 	s.spec = environ.Spec{
 		Store: req.Store, Space: req.Space, Home: req.Space.Home(),
 		RuntimeDir: req.Store.RuntimeDir(req.Space), Confined: s.rules.Confine, Notice: s.notice,

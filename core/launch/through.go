@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -17,18 +18,21 @@ import (
 
 // passThrough returns the project and the shares, and whether the working directory is among them.
 func (s *session) passThrough(cwd string, home *inventory.Survey) (through []settings.Share, cwdPasses bool, err error) {
-	if through, err = passthrough.Shares(s.rules.Share, home); err == nil {
-		err = s.checkFileShares(through, home.RealHome)
-	}
-	if err != nil {
-		return nil, false, err
+	for _, text := range s.rules.Share {
+		path, _ := disk.Resolve(settings.ParseShare(text, s.Store.Host.UsersHome()).Path) // Shares says what is wrong with it
+		around := s.homeAround(path, home)
+		shares, err := passthrough.Shares([]string{text}, around)
+		if err := cmp.Or(err, s.checkFileShares(shares, around.RealHome)); err != nil {
+			return nil, false, err
+		}
+		through = append(through, shares...)
 	}
 	// A share decides for all that is in it, so that sharing the project read-only holds.
 	shared := func(path string) bool { return inShare(path, through) }
 	if s.Trial {
 		return through, shared(cwd), nil
 	}
-	project, obstacle := passthrough.Project(cwd, home)
+	project, obstacle := passthrough.Project(cwd, s.homeAround(cwd, home))
 	if len(project) > 0 && !shared(cwd) && s.unsavable(project[0].Path) != "" {
 		s.noticeUnsavable(cwd, home.RealHome)
 		project = nil
@@ -120,7 +124,7 @@ func (s *session) caught() []string {
 // namedShares are the shares as the user gave them, unchecked.
 func (s *session) namedShares() (shares []settings.Share) {
 	for _, text := range s.rules.Share {
-		if path, err := disk.Resolve(settings.ParseShare(text, s.Store.Host.Home()).Path); err == nil {
+		if path, err := disk.Resolve(settings.ParseShare(text, s.Store.Host.UsersHome()).Path); err == nil {
 			shares = append(shares, settings.Share{Path: path})
 		}
 	}

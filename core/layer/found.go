@@ -40,6 +40,7 @@ func Finds(ctx context.Context, store space.Store, sp space.Space) (*inventory.S
 	if err != nil {
 		return nil, err
 	}
+	store = l.Store
 	opts := home.Options
 	opts.Concealment = inventory.Concealment{}
 	if caller, _ := store.Host.RealHome(); caller != home.RealHome {

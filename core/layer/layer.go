@@ -32,7 +32,7 @@ func Open(store space.Store, sp space.Space) (*Layer, error) {
 	if err := Check(sp); err != nil {
 		return nil, err
 	}
-	l := &Layer{Ledger: &ledger.Ledger{Store: store, Space: sp}}
+	l := &Layer{Ledger: &ledger.Ledger{Store: store.Beneath(sp), Space: sp}}
 	if err := l.Lock(); err != nil {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ func OpenToRead(store space.Store, sp space.Space) (*Layer, error) {
 	if err := Check(sp); err != nil {
 		return nil, err
 	}
-	l := &Layer{Ledger: &ledger.Ledger{Store: store, Space: sp}}
+	l := &Layer{Ledger: &ledger.Ledger{Store: store.Beneath(sp), Space: sp}}
 	return l, l.lockThen(func() error { return nil })
 }
 

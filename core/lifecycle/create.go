@@ -15,8 +15,10 @@ import (
 	"example.com/quarters/platform/proc"
 )
 
-// Setup is what a new space gets, besides the store's defaults. All of it is for clean spaces.
+// Setup is what a new space gets, besides the store's defaults.
 type Setup struct {
+	// On is what a layered space stands on, as GroundFor takes it. All the rest is for clean spaces.
+	On       string
 	Identity identity.Request
 	Dotfiles []string // as typed
 	// Bring copies more into the home while it is being built. It may be nil.
@@ -38,7 +40,13 @@ func CreateWith(store space.Store, name string, kind space.Kind, shell string, s
 	if err != nil {
 		return sp, copied, err
 	}
-	sp, err = store.Create(space.NewManifest(name, kind, shell), func(staged, _ space.Space) (err error) {
+	manifest := space.NewManifest(name, kind, shell)
+	if kind == space.Layered {
+		if manifest.On, err = GroundFor(store, setup.On); err != nil {
+			return sp, copied, err
+		}
+	}
+	sp, err = store.Create(manifest, func(staged, _ space.Space) (err error) {
 		if kind == space.Clean {
 			err = skeleton.Complete(staged.Home())
 		}

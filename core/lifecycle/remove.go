@@ -51,6 +51,11 @@ func remove(store space.Store, name string) error {
 	if err := CheckNoMounts(sp, sp.Root); err != nil {
 		return err
 	}
+	if sp.Kind != space.Layered {
+		if err := removeLayersOn(store, name); err != nil {
+			return err
+		}
+	}
 	if err := runs.Abandon(store, sp); err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"path/filepath"
 
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/relocate"
@@ -43,6 +44,13 @@ func Rename(store space.Store, from, to string) (space.Space, relocate.Outcome, 
 	outcome, err := finishInterrupted(store, sp)
 	if err != nil || sp.Name != from {
 		return sp, outcome, cmp.Or(err, binding.Tidy(store))
+	}
+	if sp.Kind == space.Clean {
+		release, err := takeLayersOn(store, sp.Name)
+		if err != nil {
+			return space.Space{}, relocate.Outcome{}, err
+		}
+		defer release()
 	}
 	if sp, err = move(store, sp, to); err != nil {
 		return space.Space{}, relocate.Outcome{}, err
@@ -105,6 +113,9 @@ func finishInterrupted(store space.Store, sp space.Space) (relocate.Outcome, err
 		return relocate.Outcome{}, err
 	}
 	outcome, err := rewrite(store, sp, relocate.NewMove(origin, sp))
+	if err == nil {
+		err = rehomeLayers(store, store.At(filepath.Base(string(origin))), sp)
+	}
 	if err != nil {
 		return outcome, fault.New(fault.Of(err).Kind, "space %q has its new name, but its files still hold the old path: %w", sp.Name, err).
 			WithHint("mend that, then finish with: quarters recover --confirm stale-state")

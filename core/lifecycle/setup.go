@@ -24,6 +24,9 @@ func (s Setup) Plan(store space.Store, kind space.Kind) (Plan, error) {
 		return Plan{}, fault.New(fault.InvalidInput, "a layered space shows your own author and dotfiles, and has no keys").
 			WithHint("leave out --layer, or --git-name, --git-email, --ssh-key and --dotfiles")
 	}
+	if kind == space.Clean && s.On != "" {
+		return Plan{}, fault.New(fault.InvalidInput, "only a layered space stands on another").WithHint("add --layer, or leave out --on")
+	}
 	p := Plan{Setup: Setup{Identity: s.Identity, Bring: s.Bring}, store: store}
 	for _, typed := range s.Dotfiles {
 		entry, err := dotfiles.Spell(store.Host, typed)

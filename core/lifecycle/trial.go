@@ -15,8 +15,8 @@ import (
 	"example.com/quarters/core/space/settings"
 )
 
-// CreateTrial makes a layered space for one command.
-func CreateTrial(store space.Store) (space.Space, error) {
+// CreateTrial makes a layered space for one command. It stands on what GroundFor gives.
+func CreateTrial(store space.Store, on string) (space.Space, error) {
 	shell, err := FindShell(store.Host, "")
 	if err != nil {
 		return space.Space{}, err
@@ -28,6 +28,9 @@ func CreateTrial(store space.Store) (space.Space, error) {
 	}
 	defaults.Drop(slices.DeleteFunc(slices.Clone(settings.Keys), func(key string) bool { return key == "hide" })...)
 	manifest := space.NewManifest("try-"+strings.ToLower(rand.Text()[:6]), space.Layered, shell)
+	if manifest.On, err = GroundFor(store, on); err != nil {
+		return space.Space{}, err
+	}
 	return store.Create(manifest, func(staged, _ space.Space) error {
 		_, err := defaults.Save(staged.SettingsPath())
 		return cmp.Or(err, scan.MarkTrial(staged))

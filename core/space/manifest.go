@@ -29,6 +29,8 @@ type Manifest struct {
 	DefaultShell   string `json:"default_shell"`
 	AuthorityModel string `json:"authority_model"`
 	Kind           Kind   `json:"kind,omitempty"`
+	// On names the clean space whose home a layered one shows. It is empty for the user's own home.
+	On string `json:"on,omitempty"`
 }
 
 // NewManifest describes a space created now.
@@ -79,6 +81,8 @@ func parseManifest(data []byte) (Manifest, error) {
 		return m, errors.New("its manifest has no schema version")
 	case m.Kind != Clean && m.Kind != Layered:
 		return m, fmt.Errorf("its manifest has the unknown kind %q", m.Kind)
+	case m.On != "" && (m.Kind != Layered || CheckName(m.On) != nil):
+		return m, fmt.Errorf("its manifest says that it stands on %q", m.On)
 	case m.DefaultShell == "":
 		return m, errors.New("its manifest names no shell")
 	}

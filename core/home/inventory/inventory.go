@@ -121,7 +121,8 @@ func (s *Survey) addRules() {
 			}
 		}
 	}
-	if s.Store != "" {
+	// The home of a clean space is in the store, and whoever shows that home refuses the rest.
+	if s.Store != "" && (s.ForCopy || !disk.Within(s.RealHome, s.Store)) {
 		s.Add(pathtable.Escape(s.Relative(s.Store)), assets.Hidden|assets.Store)
 	}
 	for _, pattern := range s.Settings.Hide {
@@ -130,6 +131,9 @@ func (s *Survey) addRules() {
 		for _, reading := range slices.Compact([]string{glob, strings.ReplaceAll(glob, "[", `\[`), pathtable.Escape(glob)}) {
 			s.Add(reading, assets.Hidden|assets.Unwanted)
 		}
+	}
+	for _, dir := range s.OthersDirs {
+		s.Add(pathtable.Escape(s.Relative(dir)), assets.Hidden|assets.Unwanted)
 	}
 	for _, pattern := range s.Settings.Ignore {
 		s.Add(s.pattern(pattern), assets.Ignored)

@@ -15,7 +15,9 @@ type Concealment struct {
 	HiddenAgents []string // by name
 	// Joinable says that a later launch may need one of those. The layer then shows them all, and each launch is refused the others'.
 	Joinable bool
-	Found    finder.Result
+	// OthersDirs are the real directories of the clean spaces that it has nothing to do with.
+	OthersDirs []string
+	Found      finder.Result
 	// Passing are the real directories that it uses directly.
 	Passing []string
 	// Writable are those of them that it may change.
@@ -24,7 +26,8 @@ type Concealment struct {
 
 // Equal reports whether both hide the same.
 func (c Concealment) Equal(other Concealment) bool {
-	return slices.Equal(c.HiddenAgents, other.HiddenAgents) && c.Joinable == other.Joinable && c.Found.Equal(other.Found)
+	return slices.Equal(c.HiddenAgents, other.HiddenAgents) && c.Joinable == other.Joinable &&
+		slices.Equal(c.OthersDirs, other.OthersDirs) && c.Found.Equal(other.Found)
 }
 
 // Beyond lists the paths that this survey leaves in sight, and a narrower one hides or masks.

@@ -136,11 +136,12 @@ func Escape(name string) string {
 
 // Relocate makes the rows for a variable's usual place hold at its new one too.
 func (t *Table) Relocate(move assets.Relocation, to string) {
-	if to == move.Usual || to == "." && move.Usual == "" {
+	if to == "." && move.Usual == "" {
 		return
 	}
+	hasMoved := move.Usual != "" && to != move.Usual
 	to = Escape(to)
-	if move.Usual != "" {
+	if hasMoved {
 		t.copyRules(move.Usual, to)
 	}
 	for _, name := range move.Holds {

@@ -48,12 +48,15 @@ func (s Spec) Build() (hostenv.Env, error) {
 	}
 	maps.Copy(env, h.Saved(withoutPassword))
 	s.setToolVars(env)
+	if s.Space.On != "" {
+		s.followGround(env)
+	}
 	if s.layered() {
 		s.followRelocations(env)
 		s.moveCachesIn(env)
 	} else {
 		maps.Copy(env, s.sharedToolchains())
-		s.clearGitHelpers(env)
+		s.clearGitHelpers(env, s.Space.Home())
 	}
 	s.setPath(env)
 	s.bridgeSeams(env)

@@ -49,9 +49,9 @@ func (s Spec) expand(value string) string {
 
 // clearGitHelpers covers a .gitconfig that lacks the include of a new home, such as
 // one copied from elsewhere: the helpers are then cleared right after the system's config.
-func (s Spec) clearGitHelpers(env hostenv.Env) {
+func (s Spec) clearGitHelpers(env hostenv.Env, home string) {
 	const limit = 1 << 20
-	if config, _ := disk.Read(s.Space.Home()+"/.gitconfig", limit); !bytes.Contains(config, []byte("quarters/gitconfig")) {
+	if config, _ := disk.Read(home+"/.gitconfig", limit); !bytes.Contains(config, []byte("quarters/gitconfig")) {
 		env[hostenv.GitSystemVar] = s.RuntimeDir + "/" + assets.GitSystemConfig
 	}
 }

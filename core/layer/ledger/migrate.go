@@ -1,11 +1,7 @@
 package ledger
 
 import (
-	"cmp"
 	"io/fs"
-	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"example.com/quarters/core/home/gitdir"
@@ -47,26 +43,8 @@ func (l *Ledger) heldIn(gitDir string) (rels []string) {
 
 func (l *Ledger) moveHeld(gitDir, rel string) error {
 	placeOf := func(rel string) string { return inventory.HeldPlace(l.home.Real(rel)) }
-	if disk.Exists(l.Path(placeOf(rel))) {
-		return nil
-	}
-	// The records go first, since an overlay takes no harm from one that has no entry.
-	for from, record := range maps.Clone(l.state.records) {
-		if disk.Within(from, rel) {
-			l.Put(placeOf(from), record)
-		}
-	}
-	for from := range maps.Clone(l.state.unseen) {
-		if disk.Within(from, rel) {
-			l.state.unseen[placeOf(from)] = true
-		}
-	}
 	if place := statefile.Name(placeOf(gitDir)); !slices.Contains(l.state.GitDirs, place) {
 		l.state.GitDirs = append(l.state.GitDirs, place)
 	}
-	l.state.dirty = true
-	if err := cmp.Or(l.Save(), os.MkdirAll(filepath.Dir(l.Path(placeOf(rel))), 0o700)); err != nil {
-		return err
-	}
-	return os.Rename(l.Path(rel), l.Path(placeOf(rel)))
+	return l.moveEntry(rel, placeOf(rel))
 }

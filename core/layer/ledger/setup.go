@@ -32,6 +32,8 @@ type Setup struct {
 	// HiddenAgents are the agents whose state it was presented without.
 	HiddenAgents []string `json:"hidden_agents,omitempty"`
 	Joinable     bool     `json:"joinable,omitempty"`
+	// OthersDirs are the directories of clean spaces that it was presented without.
+	OthersDirs []statefile.Name `json:"others_dirs,omitempty"`
 	// ShownGitDirs are the places of the git directories whose hooks and config runs now see in the layer.
 	ShownGitDirs []statefile.Name `json:"shown_git_dirs,omitempty"`
 	// Found is what the search had found outside the project. Changes are judged by it until the next launch.
@@ -101,10 +103,13 @@ func (l *Ledger) CheckShareable() error {
 func (l *Ledger) Conceal(wanted inventory.Concealment) {
 	if !wanted.Equal(l.concealment()) {
 		l.state.HiddenAgents, l.state.Joinable, l.state.Found = wanted.HiddenAgents, wanted.Joinable, wanted.Found
+		l.state.OthersDirs = statefile.Names(wanted.OthersDirs)
 		l.state.dirty, l.home = true, nil
 	}
 }
 
 func (l *Ledger) concealment() inventory.Concealment {
-	return inventory.Concealment{HiddenAgents: l.state.HiddenAgents, Joinable: l.state.Joinable, Found: l.state.Found}
+	return inventory.Concealment{
+		HiddenAgents: l.state.HiddenAgents, Joinable: l.state.Joinable, OthersDirs: statefile.Paths(l.state.OthersDirs), Found: l.state.Found,
+	}
 }

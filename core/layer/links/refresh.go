@@ -65,7 +65,7 @@ func (b Backend) current(p piece, record ledger.Record) bool {
 	case asDir:
 		return record.Mode.IsDir() && !record.Pointer
 	case asPointer:
-		return record.Pointer && record.Mode == p.actual.Mode() && (p.actual.IsDir() || record.Real == disk.StampOf(p.actual))
+		return record.Pointer && !record.Stale && record.Mode == p.actual.Mode() && (p.actual.IsDir() || record.Real == disk.StampOf(p.actual))
 	}
 	return record.Describes(p.actual, masked) && record.Placed != disk.Stamp{} && b.aimedWell(p.rel)
 }

@@ -2,6 +2,7 @@ package review
 
 import (
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -99,10 +100,18 @@ func (r *Review) nameFor(path string) string {
 	if r.home != nil {
 		name = r.home.Relative(name)
 	}
+	// The user's shell turns ~ into their own home, though the layer shows a clean space's.
+	if rest, inUsers := disk.Below(name, r.layer.Store.Host.UsersHome()); inUsers && !r.holdsBackAt(name) {
+		name = filepath.Clean(rest)
+	}
 	if name == "." && path != "" {
 		return ""
 	}
 	return name
+}
+
+func (r *Review) holdsBackAt(path string) bool {
+	return slices.ContainsFunc(r.items, func(it item) bool { return disk.Within(it.name, path) })
 }
 
 // joinDatabases selects a database and its logs together or not at all.

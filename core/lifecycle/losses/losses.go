@@ -21,6 +21,7 @@ type Report struct {
 	OwnFiles     []string     // at the top of the home: files, and directories with a final slash
 	NewTokens    []string     // a layer's waiting changes that replace a token of the user's, such as ~/.npmrc
 	Unsearched   bool         // the home was too large to search all of it
+	Layers       []string     // that stand on the space, and go with it
 	Templates    []string     // made from the space, which stay
 	Bound        []string     // its directories, which stay
 }
@@ -39,6 +40,10 @@ func Of(store space.Store, found space.Listed) Report {
 	held, complete := search(found.Home())
 	r.Repositories = withUnsavedWork(store.Host, found.Home(), held.repositories)
 	r.PrivateKeys, r.OwnFiles, r.Unsearched = held.privateKeys, held.ownFiles, !complete
+	layers, _ := store.LayersOn(found.Name)
+	for _, layer := range layers {
+		r.Layers = append(r.Layers, layer.Name)
+	}
 	templates, _ := template.List(store)
 	for _, t := range templates {
 		if t.MadeFrom(found.Space) {
@@ -78,6 +83,9 @@ func listInHome(names []string) string {
 
 // Remarks words what stays, a sentence each.
 func (r Report) Remarks() (sentences []string) {
+	for _, name := range r.Layers {
+		sentences = append(sentences, "The layer "+name+" stands on it, and goes too, with its checkpoints.")
+	}
 	for _, name := range r.Templates {
 		sentences = append(sentences, "The template "+name+" was made from it, and stays. Remove that with: quarters template rm "+name)
 	}

@@ -10,11 +10,12 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sys/unix"
+
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
-	"golang.org/x/sys/unix"
 )
 
 const (
@@ -130,14 +131,37 @@ func NameHere(store space.Store) (string, error) {
 	return b.Space, nil
 }
 
-// CheckHere refuses a clean space in a directory of another.
+// CleanHere is CleanAt for the working directory.
+func (t Table) CleanHere() (Binding, bool) { return t.CleanAt(workingDir()) }
+
+// CheckHere refuses a space in a directory of a clean one, unless it is that space or stands on it.
 func (t Table) CheckHere(sp space.Space) error {
-	b, found := t.CleanAt(workingDir())
-	if !found || b.Space == sp.Name || sp.Kind != space.Clean {
+	b, found := t.CleanHere()
+	if !found || b.Space == sp.Name || b.Space == sp.On {
 		return nil
 	}
-	return fault.New(fault.InvalidInput, "%s belongs to the space %q, so %q was not launched", b.Dir, b.Space, sp.Name).
-		WithHint("use that one with: quarters enter %s; or, if you mean it, add --anywhere", b.Space)
+	if sp.Kind == space.Clean {
+		return fault.New(fault.InvalidInput, "%s belongs to the space %q, so %q was not launched", b.Dir, b.Space, sp.Name).
+			WithHint("use that one with: quarters enter %s; or, if you mean it, add --anywhere", b.Space)
+	}
+	way := fmt.Sprintf("make a layer on it with: quarters create %s-%s --layer --on %[1]s", b.Space, sp.Name)
+	if layers, _ := t.store.LayersOn(b.Space); len(layers) > 0 {
+		way = fmt.Sprintf("use a layer on it with: quarters exec %s -- COMMAND", layers[0].Name)
+	}
+	return fault.New(fault.InvalidInput, "%s belongs to the space %q, and %q stands on %s, so it was not launched",
+		b.Dir, b.Space, sp.Name, cmp.Or(sp.On, "your own home")).WithHint("%s; or, if you mean it, add --anywhere", way)
+}
+
+// OthersDirs lists the directories of the clean spaces that a layer does not stand on.
+// It leaves out those around the working directory, where the layer has been let in.
+func (t Table) OthersDirs(layer space.Space) (dirs []string) {
+	here := workingDir()
+	for _, b := range t.clean().Bindings {
+		if b.Space != layer.On && !disk.Within(here, b.Path()) {
+			dirs = append(dirs, b.Path())
+		}
+	}
+	return dirs
 }
 
 // StartDir says where a shell of a space starts instead of the working directory, if it does.

@@ -2,6 +2,7 @@
 package hostenv
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"path/filepath"
@@ -56,6 +57,8 @@ type Host struct {
 	Caller Env    // the caller's variables as they are
 	Space  string // the space that the caller runs in, if any
 	Seal   Seal
+
+	usersHome string // if Env has another
 }
 
 // Current reads the host from this process's environment.
@@ -79,6 +82,19 @@ func From(environment []string) Host {
 
 // Home is the host's HOME, which may be a link.
 func (h Host) Home() string { return filepath.Clean(h.Env["HOME"]) }
+
+// WithHome returns the host as it would be with another home, in which every tool has its usual place.
+func (h Host) WithHome(home string) Host {
+	h.usersHome, h.Env = h.UsersHome(), maps.Clone(h.Env)
+	for _, move := range assets.Relocations {
+		delete(h.Env, move.Var)
+	}
+	h.Env["HOME"] = home
+	return h
+}
+
+// UsersHome is the HOME of the user's own shell, even after WithHome.
+func (h Host) UsersHome() string { return cmp.Or(h.usersHome, h.Home()) }
 
 // RealHome is the directory that HOME leads to.
 func (h Host) RealHome() (string, error) {
@@ -125,6 +141,9 @@ func Owned(name string, layered bool) bool {
 	}
 	return false
 }
+
+// IsPutAside reports whether a space keeps the host's value of a variable, so that it comes back outside.
+func IsPutAside(name string) bool { return slices.Contains(savedNames(), name) }
 
 func savedNames() []string {
 	names := append([]string{"HOME", "PATH", "TMPDIR", "XDG_RUNTIME_DIR", "SHELL"}, assets.Network...)

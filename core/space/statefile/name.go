@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"example.com/quarters/platform/disk"
 )
 
 // Name is a path or a link's target. Those are any bytes, and encoding/json
@@ -53,4 +55,12 @@ func Paths(names []Name) []string {
 		paths[i] = string(name)
 	}
 	return paths
+}
+
+// Moved returns where a path is after a directory has been renamed. One that is not in that directory stays.
+func (n Name) Moved(from, to string) Name {
+	if rest, inside := disk.Below(string(n), from); inside {
+		return Name(filepath.Join(to, rest))
+	}
+	return n
 }

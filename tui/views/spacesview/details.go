@@ -1,6 +1,7 @@
 package spacesview
 
 import (
+	"cmp"
 	"fmt"
 
 	"example.com/quarters/core/lifecycle"
@@ -21,7 +22,7 @@ func (m *Model) describe(s lifecycle.Status) (text widget.Text) {
 		text.Failure(s.Damage)
 		return text
 	case s.Kind == space.Layered:
-		text.Add(theme.Plain, "Layered over ~")
+		text.Add(theme.Plain, "Layered over "+cmp.Or(s.On, "~"))
 	default:
 		text.Add(theme.Plain, "A clean home of its own")
 	}
