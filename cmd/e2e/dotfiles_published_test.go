@@ -10,6 +10,7 @@ func TestACopyOfAPublicFrameworkEqualsItButForTheUsersOwnSecrets(t *testing.T) {
 	for dir, origin := range map[string]string{".oh-my-zsh": "ohmyzsh/ohmyzsh", ".mine": "me/ohmyzsh"} {
 		w.write(dir+"/plugins/demo/README.md", example)
 		w.write(dir+"/plugins/demo/demo.plugin.zsh", "echo 'Set DEMO_SECRET=\"ab1cde234fgh\"'\n")
+		w.write(dir+"/plugins/demo/sample.md", "-----BEGIN RSA PRIVATE KEY-----\nMIIEowIBAAKCAQEAq7Zk2Lw9Xp4Rt8Vb3Nc6Hd1Jf5Ys0Ue2Ai4Og6Km8Bn1Cx3Dz\n-----END RSA PRIVATE KEY-----\n")
 		w.write(dir+"/lib/edited.zsh", "alias l=ls\n")
 		w.sh(`cd ~/` + dir + `; git init -q; git add .; git -c user.name=A -c user.email=a@example.net commit -qm First
 			git remote add origin https://github.com/` + origin + `.git; git update-ref refs/remotes/origin/master HEAD

@@ -48,7 +48,9 @@ func (s *Survey) visitHit(name, path, maskAs string, reason secret.Reason) {
 		if maskAs != "" && !secret.HidesAlike(maskAs, s.MaskName(at), file.Data) {
 			s.maskNames[at] = maskAs
 		}
-		if maskAs != "" || !traits.Has(assets.Found) && secret.Holds(s.MaskName(at), file.Data) {
+		// The search knows a file's format only by its name and text. A row that masks it may know better.
+		maskedByRow := !traits.Has(assets.Found) && secret.MasksAll(s.MaskName(at), file.Data)
+		if maskAs != "" || maskedByRow {
 			s.catchLinkTo(name, path)
 			return
 		}

@@ -1,6 +1,9 @@
 package secret
 
-import "example.com/quarters/core/home/secret/detect"
+import (
+	"example.com/quarters/core/home/secret/detect"
+	"example.com/quarters/core/home/syntax"
+)
 
 // Reason says what a file was found to hold.
 type Reason = detect.Reason
@@ -16,12 +19,26 @@ func HidesAlike(name, other string, data []byte) bool {
 	if name == other {
 		return true
 	}
-	rest := detect.Scan(other, data).Secrets()
-	for _, f := range detect.Scan(name, data).Secrets() {
-		for len(rest) > 0 && rest[0].End < f.Value.End {
-			rest = rest[1:]
+	var values []syntax.Span
+	for _, found := range detect.Scan(name, data).Secrets() {
+		values = append(values, found.Value)
+	}
+	return masksEach(other, data, values)
+}
+
+// MasksAll reports whether data holds secrets, and Mask leaves none of those that a search finds.
+func MasksAll(name string, data []byte) bool {
+	return Holds(name, data) && masksEach(name, data, detect.Values(name, data))
+}
+
+// masksEach reports whether Mask writes over each of values, which are in order.
+func masksEach(name string, data []byte, values []syntax.Span) bool {
+	masked := detect.Scan(name, data).Secrets()
+	for _, value := range values {
+		for len(masked) > 0 && masked[0].End < value.End {
+			masked = masked[1:]
 		}
-		if len(rest) == 0 || rest[0].Start > f.Value.Start {
+		if len(masked) == 0 || masked[0].Start > value.Start {
 			return false
 		}
 	}

@@ -169,7 +169,7 @@ func (c *collection) addFile(name string, info fs.FileInfo) error {
 		c.leave(name, "too large to check for secrets")
 	case err != nil:
 		return err
-	case reasonInText(name, data) != "":
+	case reasonInText(name, data) != "" && !c.isPublished(name, data):
 		c.leave(name, reasonInText(name, data))
 	default:
 		c.files[name], c.bytes = file{data, info.Mode().Perm()&0o755 | 0o600}, c.bytes+len(data)
