@@ -3,18 +3,16 @@ package launch
 import (
 	"cmp"
 	"maps"
-	"os"
 	"slices"
 
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/home/passthrough"
 	"example.com/quarters/core/launch/environ"
-	"example.com/quarters/core/space"
+	"example.com/quarters/core/space/holders"
 	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
-	"example.com/quarters/platform/proc"
 )
 
 // ground is the clean space that a layer stands on, as one launch of the layer needs it.
@@ -51,24 +49,9 @@ func (s *session) standOnGround() error {
 // leaveCallersSpace keeps the settings and keys of the clean space in whose shell the launch was typed from a layer on the user's home.
 func (s *session) leaveCallersSpace() {
 	if host := s.Store.Host; host.Space != "" {
-		host.Env = environ.WithSettingsOf(enteredFrom(s.Store), host.Env)
+		host.Env = environ.WithSettingsOf(holders.EnteredFrom(s.Store), host.Env)
 		s.useHost(host)
 	}
-}
-
-// enteredFrom returns the variables with which the host launched the caller's space. Its supervisor still has them.
-// A program that has outlived its launch, as tmux does, is below no supervisor, and gets none.
-func enteredFrom(store space.Store) hostenv.Env {
-	within := store.Host
-	for process, ok := proc.Lookup(os.Getppid()); ok; process, ok = proc.Lookup(process.Parent) {
-		if !slices.Contains(proc.Enrolled(store.At(within.Space).RosterPath()), process.PID) {
-			continue
-		}
-		if within = hostenv.From(proc.Environment(process.PID)); within.Space == "" {
-			return within.Env
-		}
-	}
-	return nil
 }
 
 func (s *session) useHost(host hostenv.Host) {

@@ -6,24 +6,21 @@
 package tmuxadapter
 
 import (
-	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
 
 	"example.com/quarters/assets"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/launch/environ"
 	"example.com/quarters/core/space"
+	"example.com/quarters/core/space/holders"
 	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/proc"
 )
 
-// supervisorVar holds the pid of the launch's Quarters, and turns the adapter on. The host's
-// variables may hold secrets, so they are read from that process, and are never stored.
-const supervisorVar = "QUARTERS_SPACE_TMUX"
+// enabledVar tells the starter of tmux to call the adapter.
+const enabledVar = "QUARTERS_SPACE_TMUX"
 
 // Install makes a launch's tmux the user's own.
 func Install(h hostenv.Host, runtimeDir string, env hostenv.Env) error {
@@ -31,7 +28,7 @@ func Install(h hostenv.Host, runtimeDir string, env hostenv.Env) error {
 	if !disk.Exists(starter) {
 		return nil // tmux is not installed
 	}
-	env[supervisorVar] = strconv.Itoa(os.Getpid())
+	env[enabledVar] = "1"
 	for _, name := range []string{"TMUX", "TMUX_PANE"} {
 		if value, set := h.Env[name]; set {
 			env[name] = value
@@ -61,12 +58,9 @@ func Prepare(store space.Store, args []string) (proc.Program, error) {
 // hostEnvironment is what the space was entered from. A job that has outlived that launch has only what every space knows of the host.
 func hostEnvironment(store space.Store) hostenv.Env {
 	h := store.Host
-	env := h.Env
-	pid, _ := strconv.Atoi(h.Caller[supervisorVar])
-	if slices.Contains(proc.Enrolled(store.At(h.Space).RosterPath()), pid) {
-		if started := proc.Environment(pid); len(started) > 0 {
-			env = hostenv.From(started).Env
-		}
+	env := holders.EnteredFrom(store)
+	if len(env) == 0 {
+		env = h.Env
 	}
 	for name := range env {
 		if strings.HasPrefix(name, "QUARTERS_HOOK") {
