@@ -14,3 +14,11 @@ func AtRest(changed Time, at time.Time) bool {
 	}
 	return time.Unix(changed.Sec, changed.Nsec).Add(tick).Before(at)
 }
+
+// NotBefore reports whether a file's time may stand for a moment at or after one that Now gave, in nanoseconds.
+func (t Time) NotBefore(moment int64) bool {
+	if t.Nsec == 0 {
+		return t.Sec >= TimeOf(moment).Sec // the file system keeps whole seconds
+	}
+	return t.Nanoseconds() >= moment
+}
