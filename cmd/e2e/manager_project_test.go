@@ -30,7 +30,7 @@ func TestManagerRestoresAProject(t *testing.T) {
 	if screen := term.screen(); strings.Contains(screen, "Review (") || !regexp.MustCompile(`~/app .*\n.*\+ \.envrc +! runs when`).MatchString(screen) {
 		t.Fatalf("the project's changes are counted, or .envrc is not first with its reason:\n%s", screen)
 	}
-	term.step("rjj", "- ideas") // a second r restores nothing
+	term.step("rjjj", "- ideas") // a second r restores nothing
 	term.step("r", "Restored ~/app/notes")
 	w.wantInHome("app/notes", "ideas\n")
 	w.wantInHome("app/main.go", "committed\n")
@@ -53,23 +53,43 @@ func TestManagerRestoresAProject(t *testing.T) {
 
 func TestManagerRestoresOnlyWhatWasSeen(t *testing.T) {
 	w := withProject(t)
-	w.in("agent", "echo by the agent > notes; echo waits > ~/.notes")
+	w.write("app/notes", "ideas\n-\n-\n")
+	w.in("agent", "sed -i 's/ideas/by the agent/' notes; echo waits > ~/.notes")
 	term := w.manager(120, 30)
 	term.step("2", "already changed")
 	term.expect("Review (1)")
 	term.step(" j ", "restore 1 marked")
 	term.expect("apply 1 marked")
-	w.write("app/notes", "by me\n")
+	w.sh("echo by me >> notes")
 	term.step("r", "changed since you saw it")
 	term.expect("+ by me")
-	w.wantInHome("app/notes", "by me\n")
-	term.step("r", "Restored ~/app/notes")
-	w.wantInHome("app/notes", "ideas\n")
+	term.step("r", "has changed since the run too. m restores it")
+	w.wantInHome("app/notes", "by the agent\n-\n-\nby me\n")
+	term.step("m", "Restored ~/app/notes")
+	w.wantInHome("app/notes", "ideas\n-\n-\nby me\n")
 	term.step("a", "Applied ~/.notes")
 	term.step("H", "Restored ~/app/notes")
 	term.step("ju", "Took back the restore")
-	w.wantInHome("app/notes", "by me\n")
+	w.wantInHome("app/notes", "by the agent\n-\n-\nby me\n")
 	w.wantInHome(".notes", "waits\n")
+}
+
+func TestManagerRestoresHunksLeavesFlaggedRowsAndPrunes(t *testing.T) {
+	w := withProject(t)
+	w.sh("seq 20 > list; mkdir node_modules; touch node_modules/a")
+	w.in("agent", "mkdir -p ~/.cache/tool; head -c 2M /dev/zero > ~/.cache/tool/blob; sed -i 's/^2$/run/; s/^19$/run/' list; echo run > node_modules/a")
+	term := w.manager(130, 30)
+	term.step("2", "is flagged: restoring all leaves it")
+	term.step("j", "hunk 1 of 2")
+	term.step("\t ", "restore 1 hunk")
+	term.step("r", "Restored ~/app/list")
+	wantText(t, w.sh("sed -n '2p;19p' list"), "2\nrun")
+	term.step("R", "Restore ~/app/list?")
+	term.step("y", "2/2")
+	term.expect("Restored ~/app/list")
+	wantText(t, w.sh("sed -n 19p list; cat node_modules/a"), "19\nrun")
+	term.step("P", "Free 2.0 MiB in agent?")
+	term.step("y", "Freed 2.0 MiB")
 }
 
 func TestManagerFollowsAProjectAndLeavesOutAnAgentsOwnData(t *testing.T) {

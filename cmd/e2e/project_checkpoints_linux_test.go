@@ -38,7 +38,7 @@ func TestARunThatLastsIsSavedAgainWhenSomethingHasChanged(t *testing.T) {
 }
 
 func TestCheckpointsCanBeLimitedToTheLaunchOrTurnedOff(t *testing.T) {
-	inProjects(t, func(t *testing.T, w *world, backend string) {
+	inProjects(t, func(t *testing.T, w *world, _ string) {
 		change := func(to string) {
 			w.sh(`sed -i '/^checkpoint/d' ~/.quarters/spaces/agent/settings.toml`)
 			w.set("checkpoint = " + to)

@@ -41,9 +41,12 @@ func TestWhatTheUserDoesDuringARunIsNeverLost(t *testing.T) {
 		shell.end()
 		const users = `cat mine .git/hooks/pre-push; git config alias.st; git branch --list mine`
 		wantText(t, w.sh(users), "mine\nmine\nstatus\n  mine")
+		// No run could write those hooks. It could have written the config just after the host replaced it.
+		wantText(t, w.rows(), "~.git/config!? -README +.git/refs/heads/mine +mine")
 
-		// A restore cannot tell whose a change is, so it saves what it replaces.
+		// A restore cannot tell whose the other changes are, so it saves what it replaces.
 		w.project("restore", "--all")
+		wantText(t, w.sh("cat .git/hooks/pre-push; git config alias.st"), "mine\nstatus")
 		w.project("undo")
 		wantText(t, w.sh(users), "mine\nmine\nstatus\n  mine")
 	})
@@ -61,7 +64,9 @@ func TestARunWhoseSupervisorIsKilledIsSettledByTheNextCommand(t *testing.T) {
 		w.wantWaiting("modified ~/code/app/.git/config", "added ~/code/app/.git/hooks/pre-commit")
 		w.review("revert", "--all")
 		wantNone(t, w.sh("git config --list; ls .git .git/hooks"), "evil", "commondir", "pre-commit")
-		w.project("restore", "--all")
+		// What changed after the kill may be the user's.
+		wantText(t, w.rows(), "-.env? -notes?")
+		w.goBackRegardless(w.project("restore", "--all"))
 		sameTree(t, "the project", before, w.filesIn("code"))
 	})
 }

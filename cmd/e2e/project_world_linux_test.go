@@ -2,6 +2,9 @@ package e2e
 
 import (
 	"maps"
+	"path"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -48,16 +51,60 @@ func (w *world) said(script string) string {
 	return w.exits(0, "exec", layerSpace, "--", "sh", "-ec", script).stderr
 }
 
-// filesIn is the part of the real home at or below some paths, without git's index, which any look at it rewrites.
+// gitState is all that a repository's user would miss. Objects and reflog entries that a run has added stay for good.
+const gitState = `git for-each-ref; git stash list; git symbolic-ref -q HEAD || git rev-parse HEAD; git ls-files --stage; git fsck --no-dangling --no-progress`
+
+// filesIn is the part of the real home at or below some paths. Of a git directory it has the hooks, the config, and what git says.
 func (w *world) filesIn(dirs ...string) homeTree {
 	files := homeTree{}
 	for _, dir := range dirs {
 		w.addTree(files, w.home+"/"+dir)
 	}
-	maps.DeleteFunc(files, func(name, _ string) bool {
-		return strings.Contains(name, "/.git/") && strings.HasSuffix(name, "/index")
-	})
+	for _, name := range slices.Collect(maps.Keys(files)) {
+		if top, isTop := strings.CutSuffix(name, "/.git"); isTop {
+			files[name+" says"] = w.sh("cd '" + filepath.Dir(w.home) + top + "'; { " + gitState + "; } 2>&1 || true")
+		}
+		if strings.Contains(name, "/.git/") && !strings.Contains(name, "/hooks/") && path.Base(name) != "config" {
+			delete(files, name)
+		}
+	}
 	return files
+}
+
+// rows lists the project's changes, each as its sign and its path in the project, with ! for a mark, ? for a flag and (x) for a conflict.
+func (w *world) rows(args ...string) string {
+	w.t.Helper()
+	var list struct {
+		Changes []struct {
+			Path, Change, Flag string
+			Conflict           bool
+			Marked             bool `json:"runs_at_start"`
+		}
+	}
+	w.decode(&list, append([]string{"project", layerSpace}, args...)...)
+	var rows []string
+	for _, c := range list.Changes {
+		row := map[string]string{"added": "+", "modified": "~", "deleted": "-"}[c.Change] + strings.TrimPrefix(c.Path, "~/code/app/")
+		for i, has := range []bool{c.Marked, c.Flag != "", c.Conflict} {
+			if has {
+				row += []string{"!", "?", "(x)"}[i]
+			}
+		}
+		rows = append(rows, row)
+	}
+	return strings.Join(rows, " ")
+}
+
+var regardless = regexp.MustCompile(`quarters project agent restore .*--from \d+`)
+
+// goBackRegardless runs the command that some output gives for going back whatever has happened since.
+func (w *world) goBackRegardless(output string) {
+	w.t.Helper()
+	command := regardless.FindString(output)
+	if command == "" {
+		w.t.Fatalf("no command with --from is in:\n%s", output)
+	}
+	w.sh(command)
 }
 
 type listedCheckpoint struct {

@@ -125,7 +125,7 @@ func printDiff(out *printer, c review.Change, d review.Diff) {
 		printHunk(out, hunk, fmt.Sprintf("hunk %d%s", i+1, risks(c, hunk)))
 	}
 	if len(d.Theirs) > 0 {
-		out.line("%s", out.paint(yellow, "# your own edits since the layer took it:"))
+		out.line("%s", out.paint(yellow, "# your own edits since:"))
 	}
 	for _, hunk := range d.Theirs {
 		printHunk(out, hunk, "yours")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/layer/project"
@@ -25,7 +26,7 @@ type projectCall struct {
 var projectActions = actions[projectCall]{
 	{"list", false, []string{"from"}, projectCall.list},
 	{"diff", true, []string{"from"}, projectCall.diff},
-	{"restore", true, []string{"from", "all"}, projectCall.restore},
+	{"restore", true, []string{"from", "all", "merge", "hunk"}, projectCall.restore},
 	{"undo", false, nil, projectCall.undo},
 	{"log", false, nil, projectCall.log},
 }
@@ -37,17 +38,20 @@ func newProjectCmd(a *app) *cobra.Command {
 		Long: `See and take back what a run in a layered space did to what passes through:
 the project, writable shares and agents' data.
 
-  list                   what differs from the start of the last run (the default)
+  list                   what the last run changed (the default)
   diff [PATH...]         those changes, line by line
-  restore PATH...|--all  put things back as they were: all of them or none
+  restore PATH...|--all  take those changes back: all of them or none
   undo                   take the last restore back
   log                    the checkpoints
 
 The project is the one around the working directory, or else the space's latest.
-A PATH is ~/x, the real path, or relative. A directory means all below it.`,
+A PATH is ~/x, the real path, or relative. A directory means all below it.
+What changed after the run stays. --all leaves flagged rows; name one to restore it.
+--from goes back to a checkpoint, whatever has happened since.`,
 		Example: `  quarters project agent diff
   quarters project agent restore --all
-  quarters project agent restore src/main.go --from 12`,
+  quarters project agent restore src/main.go --merge
+  quarters project agent restore --all --from 12`,
 		Args: func(c *cobra.Command, args []string) (err error) {
 			if action, call.Paths, err = projectActions.parse(c, args); err == nil && c.Flags().Changed("from") && call.From < 1 {
 				return errors.New("checkpoints are numbered from 1")
@@ -59,7 +63,7 @@ A PATH is ~/x, the real path, or relative. A directory means all below it.`,
 			if err != nil {
 				return nil, err
 			}
-			return changes.Rows, nil
+			return slices.DeleteFunc(changes.Rows, func(row review.Change) bool { return !changes.Matters(row) }), nil
 		}),
 		RunE: a.onSpace(func(store space.Store, sp space.Space, _ []string) error {
 			a.command, call.store, call.space, call.Dir = "project "+action.name, store, sp, project.WorkingDir(store.Host)
@@ -67,7 +71,9 @@ A PATH is ~/x, the real path, or relative. A directory means all below it.`,
 		}),
 	}
 	c.Flags().Bool("all", false, "every change")
-	c.Flags().IntVar(&call.From, "from", 0, "use the checkpoint with that `NUMBER`, as log shows it")
+	c.Flags().IntVar(&call.From, "from", 0, "all that has changed since the checkpoint with that `NUMBER`, as log shows it")
+	c.Flags().BoolVar(&call.Merge, "merge", false, "keep what has changed since the run; refused if the edits overlap")
+	c.Flags().IntSliceVar(&call.Hunks, "hunk", nil, "only the hunks of one file with these `NUMBERS`, as diff shows them")
 	_ = c.RegisterFlagCompletionFunc("from", a.completeCheckpoint) // it fails only for a flag that is not there
 	return c
 }
@@ -100,7 +106,10 @@ func (p projectCall) restore() error {
 		} else {
 			out.line("Restored from checkpoint %d, taking back %s:", result.From, human.Count(len(result.Restored), "change"))
 			printChanges(out, result.Restored)
-			out.hint("What it replaced is in checkpoint %d. Take it back with: quarters project %s undo", result.Saved, p.space.Name)
+			if p.From == 0 {
+				out.line("Your own edits in that work tree during the run cannot be told from the run's.")
+			}
+			out.line("What it replaced is in checkpoint %d. Take it back with: quarters project %s undo", result.Saved, p.space.Name)
 		}
 		printLeft(out, result)
 	})
@@ -123,14 +132,21 @@ func (p projectCall) undo() error {
 }
 
 func (p projectCall) resultToJSON(key string, result project.Result) map[string]any {
-	return map[string]any{
+	shown := map[string]any{
 		"space": p.space.Name, key: each(result.Restored, changeToJSON), "left": each(result.Left, changeToJSON), "from": result.From, "saved": result.Saved,
 	}
+	if result.Regardless != "" {
+		shown["regardless"] = result.Regardless
+	}
+	return shown
 }
 
 func printLeft(out *printer, result project.Result) {
 	if len(result.Left) > 0 {
-		out.line("Left alone, since what is there now could not be saved:")
+		out.line("Left alone:")
 		printChanges(out, result.Left)
+	}
+	if result.Regardless != "" {
+		out.line("Name a row to restore it. To go back whatever has happened since: %s", human.Visible(result.Regardless))
 	}
 }

@@ -52,45 +52,76 @@ func aboutToJSON(changes *project.Changes, rows any) map[string]any {
 		"left_out": each(changes.LeftOut, func(note tree.Note) leftOutJSON { return leftOutJSON(note) }),
 	}
 	if changes.Checkpoint.Number != 0 {
-		about["checkpoint"] = checkpointToJSON(changes.Checkpoint)
+		about["checkpoint"], about["span"] = checkpointToJSON(changes.Checkpoint), changes.Span
+	}
+	if slices.ContainsFunc(changes.Rows, changes.IsContested) {
+		about["regardless"] = changes.Regardless(nil)
 	}
 	return about
 }
 
 func (p projectCall) list() error {
-	const mostLeftOut = 20
 	changes, err := p.open()
 	if err != nil {
 		return err
 	}
 	return p.emit(aboutToJSON(changes, each(changes.Rows, changeToJSON)), func(out *printer) {
-		c := changes.Checkpoint
-		since := fmt.Sprintf("since checkpoint %d (%s, %s)", c.Number, human.Brief(string(c.Command)), out.when(c.Created()))
-		switch {
-		case c.Number == 0:
-			out.line("No run in %s has changed a project.", p.space.Name)
-		case len(changes.Rows) == 0:
-			out.line("Nothing has changed %s.", since)
-		default:
-			out.line("%s %s:", human.Count(len(changes.Rows), "change"), since)
-			printChanges(out, changes.Rows)
-		}
-		if shown := changes.LeftOut[:min(len(changes.LeftOut), mostLeftOut)]; len(shown) > 0 {
-			out.line("Left out of the checkpoint:")
-			out.columns("  ", each(shown, func(note tree.Note) []string {
-				return []string{human.Visible(note.Path), out.paint(faint, note.Reason)}
-			}))
-			if rest := len(changes.LeftOut) - len(shown); rest > 0 {
-				out.line("  and %d more, which --json lists", rest)
-			}
-		}
-		if from := ""; slices.ContainsFunc(changes.Rows, changes.Restorable) {
-			if p.From != 0 {
-				from = fmt.Sprintf(" --from %d", p.From)
-			}
-			out.line("%s", out.paint(faint, "Put it all back with: quarters project "+p.space.Name+" restore --all"+from))
-		}
+		p.printRows(out, changes)
+		printLeftOut(out, changes.LeftOut)
+		p.printWaysBack(out, changes)
 	})
+}
+
+func (p projectCall) printRows(out *printer, changes *project.Changes) {
+	c := changes.Checkpoint
+	since := fmt.Sprintf("since checkpoint %d (%s, %s)", c.Number, human.Brief(string(c.Command)), out.when(c.Created()))
+	switch {
+	case c.Number == 0:
+		out.line("No run in %s has changed a project.", p.space.Name)
+	case len(changes.Rows) == 0 && changes.Span == project.WholeRun:
+		out.line("Nothing has changed %s, leaving aside what came after that run.", since)
+	case len(changes.Rows) == 0:
+		out.line("Nothing has changed %s.", since)
+	default:
+		until := map[project.Span]string{
+			project.WholeRun: ", up to the end of that run", project.SoFar: ", in a run that goes on", project.UnseenEnd: ", in a run whose end was not seen",
+		}
+		out.line("%s %s%s:", human.Count(len(changes.Rows), "change"), since, until[changes.Span])
+		printChanges(out, changes.Rows)
+	}
+}
+
+func printLeftOut(out *printer, leftOut []tree.Note) {
+	const most = 20
+	if len(leftOut) == 0 {
+		return
+	}
+	out.line("Left out of the checkpoint:")
+	out.columns("  ", each(leftOut[:min(len(leftOut), most)], func(note tree.Note) []string {
+		return []string{human.Visible(note.Path), out.paint(faint, note.Reason)}
+	}))
+	if rest := len(leftOut) - most; rest > 0 {
+		out.line("  and %d more, which --json lists", rest)
+	}
+}
+
+func (p projectCall) printWaysBack(out *printer, changes *project.Changes) {
+	command, what := "quarters project "+p.space.Name+" restore --all", "it all"
+	if p.From != 0 {
+		command = changes.Regardless(nil)
+	}
+	if slices.ContainsFunc(changes.Rows, func(row review.Change) bool { return row.Flag != "" }) {
+		what = "all but the flagged rows"
+	}
+	if slices.ContainsFunc(changes.Rows, func(row review.Change) bool { return row.Conflict && row.Flag == "" }) {
+		command += " --merge"
+	}
+	if slices.ContainsFunc(changes.Rows, func(row review.Change) bool { return row.Flag == "" && changes.Restorable(row) }) {
+		out.line("%s", out.paint(faint, "Put "+what+" back with: "+command))
+	}
+	if slices.ContainsFunc(changes.Rows, changes.IsContested) {
+		out.line("%s", out.paint(faint, "To go back whatever has happened since: "+changes.Regardless(nil)))
+	}
 }
 
 func (p projectCall) diff() error {
@@ -99,7 +130,7 @@ func (p projectCall) diff() error {
 	if err != nil {
 		return err
 	}
-	files, err := changes.Select(ctx, p.Paths)
+	files, err := changes.Select(p.Paths)
 	if err != nil {
 		return err
 	}
@@ -124,7 +155,7 @@ func (p projectCall) log() error {
 	if err != nil {
 		return err
 	}
-	return p.emit(map[string]any{"space": p.space.Name, "checkpoints": each(all, checkpointToJSON)}, func(out *printer) {
+	return p.emit(map[string]any{"space": p.space.Name, "checkpoints": each(all, checkpointToJSON), "bytes": checkpoint.Used(p.space)}, func(out *printer) {
 		if len(all) == 0 {
 			out.hint("%s has no checkpoints yet.", p.space.Name)
 		}
@@ -132,11 +163,14 @@ func (p projectCall) log() error {
 			if c.Damage != nil {
 				return []string{strconv.Itoa(c.Number), out.paint(red, "damaged"), "", ""}
 			}
-			when := map[checkpoint.Kind]string{checkpoint.Interval: "during ", checkpoint.End: "after "}[c.Kind]
+			when := map[checkpoint.Kind]string{checkpoint.Interval: "during ", checkpoint.Return: "on return from ", checkpoint.End: "after "}[c.Kind]
 			return []string{
 				strconv.Itoa(c.Number), out.when(c.Created()), cmp.Or(when, "before ") + human.Brief(string(c.Command)),
 				human.Visible(human.Tilde(string(c.Directory), p.store.Host.Home())),
 			}
 		}))
+		if used := checkpoint.Used(p.space); used > 0 {
+			out.hint("The space's checkpoints take %s. Free the older ones with: quarters prune %s", human.Size(used), p.space.Name)
+		}
 	})
 }

@@ -39,6 +39,7 @@ var commands = []command{
 
 	{"home", "layers", newHomeCmd},
 	{"project", "layers", newProjectCmd},
+	{"prune", "layers", newPruneCmd},
 	{"try", "layers", newTryCmd},
 
 	{"clone", "copies", newCloneCmd},

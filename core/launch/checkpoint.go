@@ -7,9 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/quarters/core/copies/pool"
 	"example.com/quarters/core/fault"
-	"example.com/quarters/core/home/tree"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/layer/held"
@@ -118,7 +116,7 @@ func (s *session) noticeUnsaved(l *layer.Layer, first checkpoint.Checkpoint) {
 	var names []string
 	for _, t := range first.Trees {
 		for _, note := range t.LeftOut {
-			if note.Reason == pool.Unreadable || note.Reason == tree.Restless {
+			if note.Reason.IsUnexpected() {
 				names = append(names, fmt.Sprintf("%s (%s)", human.Tilde(t.Abs(string(note.Path)), l.Survey().RealHome), note.Reason))
 			}
 		}

@@ -29,10 +29,11 @@ func savedOf(s lifecycle.Status) Saved {
 	return Saved{changed, changed != 0 && inUse(s)}
 }
 
-// Project is what a restore could put back in a space's project, at one moment. It never changes.
+// Project is what a run has changed in a space's project, at one moment. It never changes.
 type Project struct {
 	Changes *project.Changes // nil if there are no rows
 	Rows    []review.Change
+	Bytes   int64 // that all of the space's checkpoints take
 	Err     error
 	At      time.Time // when the comparison began
 
@@ -42,10 +43,10 @@ type Project struct {
 
 // CompareProject scans the project around a directory, or else the space's latest. It holds no lock meanwhile.
 func CompareProject(ctx context.Context, store space.Store, sp space.Space, dir string, saved Saved) *Project {
-	p := &Project{At: time.Now(), saved: saved}
+	p := &Project{At: time.Now(), Bytes: checkpoint.Used(sp), saved: saved}
 	changes, err := project.Glance(ctx, store, sp, project.Choice{Dir: dir})
 	if p.Err = err; err == nil {
-		p.Rows = slices.DeleteFunc(slices.Clone(changes.Rows), func(row review.Change) bool { return !changes.Restorable(row) })
+		p.Rows = slices.DeleteFunc(slices.Clone(changes.Rows), func(row review.Change) bool { return !changes.Matters(row) })
 	}
 	if len(p.Rows) > 0 {
 		p.Changes = changes

@@ -26,6 +26,7 @@ type Batch struct {
 	mu    sync.Mutex
 	added map[Digest]bool
 	bytes int64
+	room  int64
 }
 
 // NewBatch starts a batch in a new directory. MoveIn adds it to the pool.
@@ -43,6 +44,9 @@ func (b *Batch) Close() error { return b.dir.Close() }
 // Bytes is the size of the contents that the pool lacked, without the indexes.
 func (b *Batch) Bytes() int64 { return b.bytes }
 
+// Room is about how much of the disk the new objects take.
+func (b *Batch) Room() int64 { return b.room }
+
 // Seal lists what has to be synced. A batch that adds nothing deletes its directory, and lists nothing.
 func (b *Batch) Seal() (paths []string, err error) {
 	if len(b.added) == 0 {
@@ -56,18 +60,22 @@ func (b *Batch) Seal() (paths []string, err error) {
 	return append(paths, b.dir.Path(".")), nil
 }
 
+// stored reads the object, so that contents which are at hand never give way to a damaged copy.
 func (b *Batch) stored(ctx context.Context, sum Digest) bool {
-	return b.pool.has(sum) && (!b.Recheck || b.pool.check(ctx, sum) == nil)
+	return b.pool.has(sum) && b.pool.check(ctx, sum) == nil
 }
 
 // claim reports whether the caller is the one to add an object that the pool lacks.
-func (b *Batch) claim(sum Digest, bytes int64) bool {
+func (b *Batch) claim(sum Digest, size, contents int64) bool {
+	const block = 4096
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.added[sum] {
 		return false
 	}
-	b.added[sum], b.bytes = true, b.bytes+bytes
+	b.added[sum] = true
+	b.bytes += contents
+	b.room += (size + block - 1) / block * block
 	return true
 }
 
@@ -82,7 +90,7 @@ func (b *Batch) write(name string, fill func(disk.File) error) error {
 // addBytes counts so many of the bytes as contents.
 func (b *Batch) addBytes(ctx context.Context, data []byte, contents int64) (Digest, error) {
 	sum := Digest(sha256.Sum256(data))
-	if b.stored(ctx, sum) || !b.claim(sum, contents) {
+	if b.stored(ctx, sum) || !b.claim(sum, int64(len(data)), contents) {
 		return sum, nil
 	}
 	return sum, b.write(sum.String(), func(file disk.File) error {
@@ -112,7 +120,7 @@ func (b *Batch) addFile(ctx context.Context, root disk.Dir, e *tree.Entry, meter
 		meter.Add(e.Size)
 		r.contents, err = b.addBytes(ctx, data, int64(len(data)))
 	case draft == "":
-	case err == nil && b.claim(r.contents, tree.Stored(r.extents)):
+	case err == nil && b.claim(r.contents, tree.Stored(r.extents), tree.Stored(r.extents)):
 		err = b.dir.Move(draft, b.dir, r.contents.String())
 	default:
 		err = errors.Join(err, disk.RemoveTree(b.dir.Path(draft)))

@@ -33,9 +33,21 @@ func (p *Pool) check(ctx context.Context, sum Digest) error {
 	if o.state.Load() == sound {
 		return nil
 	}
-	file, err := disk.Open(p.path(sum))
+	actual, err := sumOfFile(ctx, p.path(sum))
 	if err != nil {
 		return err
+	}
+	if actual != sum {
+		return p.condemn(sum)
+	}
+	o.state.CompareAndSwap(unchecked, sound) // one that is marked is stored anew all the same
+	return nil
+}
+
+func sumOfFile(ctx context.Context, path string) (Digest, error) {
+	file, err := disk.Open(path)
+	if err != nil {
+		return Digest{}, err
 	}
 	defer file.Close()
 	buf, hash := tree.Borrow(), sha256.New()
@@ -47,20 +59,20 @@ func (p *Pool) check(ctx context.Context, sum Digest) error {
 		}
 	}
 	if !errors.Is(err, io.EOF) {
-		return err
+		return Digest{}, err
 	}
-	if Digest(hash.Sum(nil)) != sum {
-		return p.condemn(sum)
-	}
-	o.state.CompareAndSwap(unchecked, sound) // one that is marked is stored anew all the same
-	return nil
+	return Digest(hash.Sum(nil)), nil
 }
 
 // condemn marks an object, so that the next batch stores those contents anew.
 func (p *Pool) condemn(sum Digest) error {
 	p.find(sum).state.Store(altered)
-	_ = os.WriteFile(p.path(sum)+damagedSuffix, nil, 0o600) // the damage matters more than a failure to note it
+	markDamaged(p.path(sum))
 	return ErrAltered
+}
+
+func markDamaged(object string) {
+	_ = os.WriteFile(object+damagedSuffix, nil, 0o600) // the damage matters more than a failure to note it
 }
 
 // Verify reads all of a saved tree. It lists the files whose contents are lost, and says what is wrong with the index itself.

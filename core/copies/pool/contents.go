@@ -27,6 +27,9 @@ func (t Tree) file(e *tree.Entry) record { return t.find(cmp.Or(e.SameAs, e.Path
 // Size is that of a saved file, under any of its names.
 func (t Tree) Size(e *tree.Entry) int64 { return t.file(e).Size }
 
+// Sum is the digest of a saved file's contents, without its holes.
+func (t Tree) Sum(e *tree.Entry) Digest { return t.file(e).contents }
+
 // Check reads a file's contents through, once. It fails with ErrAltered if they are not what was saved.
 func (t Tree) Check(ctx context.Context, e *tree.Entry) error {
 	return t.index.pool.check(ctx, t.file(e).contents)

@@ -89,6 +89,7 @@ func MoveIn(batch, dir, name string) error {
 	if err := disk.Publish(batch, dir+"/"+name); err != nil {
 		return err
 	}
+	markIntact(dir + "/" + name)
 	return disk.Sync(dir)
 }
 

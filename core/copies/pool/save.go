@@ -20,6 +20,8 @@ type Saving struct {
 	Earlier Index
 	// Successor, if any, is the tree that will replace it. A Recheck passes over the files that are the same there, as they stay.
 	Successor *Unsure
+	// AboutToGo, if set, tells the files that are about to be replaced. The objects of those are read before they are relied on.
+	AboutToGo func(path string) bool
 	// Live says that programs may be writing to the tree. A file that cannot be had is then no failure.
 	Live  bool
 	Meter *tree.Meter
@@ -92,11 +94,14 @@ func (a *adding) addNext(ctx context.Context, records []record) error {
 	return err
 }
 
+// keeps reports whether the object of an unchanged file can be relied on.
 func (a *adding) keeps(ctx context.Context, r record) bool {
-	if next := a.Successor; next != nil && (!next.Now.Has(r.Path) || next.Saved.find(r.Path).contents == r.contents) {
-		return a.pool.has(r.contents)
+	next := a.Successor
+	stays := next != nil && (!next.Now.Has(r.Path) || next.Saved.find(r.Path).contents == r.contents)
+	if (a.Recheck && !stays) || (a.AboutToGo != nil && a.AboutToGo(r.Path)) {
+		return a.stored(ctx, r.contents)
 	}
-	return a.stored(ctx, r.contents)
+	return a.pool.has(r.contents)
 }
 
 // addLiveFile returns no record for a file that cannot be had, and no reason either if it has gone.

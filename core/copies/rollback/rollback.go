@@ -7,11 +7,11 @@ import (
 	"encoding/hex"
 	"fmt"
 	"hash/fnv"
+	"iter"
 	"path/filepath"
-	"slices"
-	"sort"
 
 	"example.com/quarters/core/copies/pool"
+	"example.com/quarters/core/copies/threeway"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/home/tree"
 	"example.com/quarters/core/layer/review"
@@ -23,8 +23,10 @@ import (
 type Changes struct {
 	Root  string // the directory
 	Home  string // what ~ stands for in a row's path
-	Saved pool.Tree
-	All   []pool.Difference
+	Saved threeway.Contents
+	All   pool.Differences
+	// Texts are the contents to write for the paths that do not simply get the saved file.
+	Texts map[string][]byte
 	// Unknown holds the paths that were not compared, and so must stay.
 	Unknown map[string]bool
 	// Backwards makes rows and diffs say what going back would do, rather than what has happened since.
@@ -42,52 +44,63 @@ func (c Changes) ends(d pool.Difference) (from, to *tree.Entry) {
 // Abs gives the real path of a path in the tree.
 func (c Changes) Abs(path string) string { return filepath.Join(c.Root, path) }
 
-// At returns the differences at and below a path in the tree.
-func (c Changes) At(path string) []pool.Difference {
-	if path == "." {
-		return c.All
+// groups cuts differences into rows: a directory that was added, deleted or replaced is one, with all that is in it.
+func groups(some pool.Differences) iter.Seq[pool.Differences] {
+	return func(yield func(pool.Differences) bool) {
+		for len(some) > 0 {
+			group := some[:1]
+			if top := some[0]; top.Path != "." && isDir(top.Was) != isDir(top.Now) {
+				group = some.At(top.Path)
+			}
+			// The rows in it speak for a root that is gone.
+			isRootGone := group[0].Path == "." && group[0].Now == nil && len(some) > 1
+			if !isRootGone && !yield(group) {
+				return
+			}
+			some = some[len(group):]
+		}
 	}
-	first, _ := slices.BinarySearchFunc(c.All, path, func(d pool.Difference, path string) int { return tree.Compare(d.Path, path) })
-	rest := c.All[first:]
-	return rest[:sort.Search(len(rest), func(i int) bool { return !disk.Within(rest[i].Path, path) })]
 }
 
-// Rows lists some of the differences as a review would: a directory that was added, deleted or replaced is one row.
-func (c Changes) Rows(some []pool.Difference) (rows []review.Change) {
-	for len(some) > 0 {
-		n := 1
-		for top := some[0]; top.Path != "." && isDir(top.Was) != isDir(top.Now) && n < len(some) && disk.Within(some[n].Path, top.Path); {
-			n++
-		}
-		if some[0].Path != "." || n == len(some) || some[0].Now != nil {
-			rows = append(rows, c.Row(some[0].Path, some[:n]))
-		}
-		some = some[n:]
+// Rows lists some of the differences as a review would.
+func (c Changes) Rows(some pool.Differences) (rows []review.Change) {
+	for group := range groups(some) {
+		rows = append(rows, c.Row(group[0].Path, group))
 	}
 	return rows
 }
 
 // Files lists each of the differences by itself, but for a directory that its entries speak for.
-func (c Changes) Files(some []pool.Difference) (rows []review.Change) {
+func (c Changes) Files(some pool.Differences) (rows []review.Change) {
 	for i, d := range some {
-		implied := (d.Was == nil || d.Now == nil) && i+1 < len(some) && pathtable.Parent(some[i+1].Path) == d.Path
-		if !implied {
+		if !isImplied(some, i) {
 			rows = append(rows, c.Row(d.Path, some[i:i+1]))
 		}
 	}
 	return rows
 }
 
+func isImplied(some pool.Differences, i int) bool {
+	cameOrWent := some[i].Was == nil || some[i].Now == nil
+	return cameOrWent && i+1 < len(some) && pathtable.Parent(some[i+1].Path) == some[i].Path
+}
+
+func (c Changes) actionOf(d pool.Difference) review.Action {
+	switch from, to := c.ends(d); {
+	case from == nil:
+		return review.Added
+	case to == nil:
+		return review.Deleted
+	}
+	return review.Modified
+}
+
 // Row sums up differences under one path. If the first is at that path, it gives the action and the type.
-func (c Changes) Row(path string, some []pool.Difference) review.Change {
+func (c Changes) Row(path string, some pool.Differences) review.Change {
 	row := review.Change{Path: human.Tilde(c.Abs(path), c.Home), Action: review.Modified, Type: review.Dir}
 	if first := some[0]; first.Path == path {
 		from, to := c.ends(first)
-		if row.Type = typeOf(cmp.Or(to, from)); from == nil {
-			row.Action = review.Added
-		} else if to == nil {
-			row.Action = review.Deleted
-		}
+		row.Type, row.Action = typeOf(cmp.Or(to, from)), c.actionOf(first)
 	}
 	version := fnv.New128a()
 	for _, d := range some {
@@ -98,7 +111,8 @@ func (c Changes) Row(path string, some []pool.Difference) review.Change {
 		if shown.Is(disk.Regular) {
 			row.Bytes += shown.Size
 		}
-		if _, _ = version.Write([]byte(d.Path)); !isDir(shown) {
+		_, _ = version.Write([]byte(d.Path))
+		if !isDir(shown) {
 			_, _ = fmt.Fprint(version, d.Now == nil, shown.Inode, shown.Changed)
 		}
 	}
@@ -106,8 +120,8 @@ func (c Changes) Row(path string, some []pool.Difference) review.Change {
 	return row
 }
 
-func isDir(e *tree.Entry) bool  { return e != nil && e.Is(disk.Directory) }
-func isFile(e *tree.Entry) bool { return e != nil && e.Is(disk.Regular) }
+func isDir(e *tree.Entry) bool  { return e.Is(disk.Directory) }
+func isFile(e *tree.Entry) bool { return e.Is(disk.Regular) }
 
 func typeOf(e *tree.Entry) review.Type {
 	switch e.Mode.Type() {

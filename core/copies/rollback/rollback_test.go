@@ -70,7 +70,7 @@ func TestAWholeTreeIsOneRow(t *testing.T) {
 		}
 	}
 	want(c.Rows(c.All), "-a:2 +ab:0 ~d:0 ~d/e:0")
-	want(c.Files(c.At("a")), "-a/b:0 -a/c:0")
+	want(c.Files(c.All.At("a")), "-a/b:0 -a/c:0")
 	c.Backwards = true
 	want(c.Rows(c.All), "+a:2 -ab:0 ~d:0 ~d/e:0")
 }

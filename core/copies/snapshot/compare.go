@@ -117,7 +117,7 @@ func (c *Comparison) Files() []review.Change { return c.Changes.Files(c.Chosen) 
 // Diff shows one of Files. It shows no secret value, and nothing of a credential.
 func (c *Comparison) Diff(ctx context.Context, file review.Change) (review.Diff, error) {
 	name := nameInHome(file.Path, c.Root)
-	diff, err := c.Changes.Diff(ctx, c.At(name)[0], secret.NewMasker(c.from.space.Key()))
+	diff, err := c.Changes.Diff(ctx, c.All.At(name)[0], secret.NewMasker(c.from.space.Key()))
 	if errors.Is(err, pool.ErrAltered) {
 		err = c.from.lost([]string{name})
 	}

@@ -11,13 +11,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
 
 	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/platform/proc"
-	"example.com/quarters/platform/work"
 )
 
 // Git asks the host's git about one work tree. Its questions run no hook and no filter.
@@ -47,17 +47,48 @@ func (g Git) Ignored(ctx context.Context, paths []string) []string {
 	return ignored
 }
 
-// SameStaged reports whether two index files stage the same. A mere git status rewrites one.
-func (g Git) SameStaged(ctx context.Context, index, other string) bool {
-	list := func(file string) *string {
-		if staged, ok := g.ask(ctx, nil, []string{"GIT_INDEX_FILE=" + file}, "ls-files", "-z", "--stage"); ok {
-			return &staged
-		}
+// Staged sums up the entries of an index file, and is empty if git cannot read it. The file's bytes tell nothing, since
+// a mere git status rewrites them. Top must be the git directory that the index belongs to.
+func (g Git) Staged(ctx context.Context, index string) string {
+	entries, ok := g.ask(ctx, nil, []string{"GIT_DIR=" + g.Top, "GIT_INDEX_FILE=" + index}, "ls-files", "-z", "--stage", "-v")
+	if !ok {
+		return ""
+	}
+	sum := sha256.Sum256([]byte(entries))
+	return hex.EncodeToString(sum[:])
+}
+
+// Commits describes, in a line each and newest first, up to so many of the commits that lead to tip and to none of the others.
+// Top must be a git directory.
+func (g Git) Commits(ctx context.Context, tip string, others []string, most int) []string {
+	if !IsID(tip) {
 		return nil
 	}
-	waitForOther := work.Start(func() *string { return list(other) })
-	ours, theirs := list(index), waitForOther()
-	return ours != nil && theirs != nil && *ours == *theirs
+	input := tip + "\n"
+	for _, other := range others {
+		if IsID(other) {
+			input += "^" + other + "\n"
+		}
+	}
+	output, _ := g.ask(ctx, []byte(input), []string{"GIT_DIR=" + g.Top}, "rev-list", "--oneline", "--max-count="+strconv.Itoa(most), "--stdin")
+	return strings.FieldsFunc(output, func(r rune) bool { return r == '\n' })
+}
+
+// Peel gives the commit that each of those ids is, or is a tag of. Top must be a git directory.
+func (g Git) Peel(ctx context.Context, ids []string) map[string]string {
+	var input []byte
+	for _, id := range ids {
+		if IsID(id) {
+			input = fmt.Appendf(input, "%s^{commit} %[1]s\n", id)
+		}
+	}
+	commits := map[string]string{}
+	output, _ := g.ask(ctx, input, []string{"GIT_DIR=" + g.Top}, "cat-file", "--batch-check=%(rest) %(objectname)")
+	for line := range strings.Lines(output) {
+		id, commit, _ := strings.Cut(strings.TrimSpace(line), " ")
+		commits[id] = commit
+	}
+	return commits
 }
 
 // Blobs gives the id of each file in a commit, by path.

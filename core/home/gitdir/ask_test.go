@@ -32,11 +32,12 @@ func TestGitIsAskedWithoutRunningTheProjectsCommands(t *testing.T) {
 	if id := g.Blobs(ctx, "HEAD")["é"]; !gitdir.IsBlob(id, []byte("text\n")) || gitdir.IsBlob(id, []byte("text")) {
 		t.Errorf("the blob's id is %q", id)
 	}
-	if !g.SameStaged(ctx, index, saved) {
+	dir := gitdir.Git{Host: g.Host, Top: g.Top + "/.git"}
+	if staged := dir.Staged(ctx, index); staged == "" || staged != dir.Staged(ctx, saved) {
 		t.Error("a copy of the index stages something else")
 	}
 	git("read-tree", "--empty")
-	if g.SameStaged(ctx, index, saved) || g.SameStaged(ctx, index, g.Top+"/é") {
+	if dir.Staged(ctx, index) == dir.Staged(ctx, saved) || dir.Staged(ctx, g.Top+"/é") != "" {
 		t.Error("an emptied index stages the same as a full one, or as a damaged one")
 	}
 	spacetest.WantFiles(t, a.Outside, spacetest.Files{"ran": spacetest.Absent})
@@ -45,7 +46,7 @@ func TestGitIsAskedWithoutRunningTheProjectsCommands(t *testing.T) {
 func TestWithoutGitNothingIsTakenForGranted(t *testing.T) {
 	a := spacetest.New(t, nil)
 	g := gitdir.Git{Host: a.Store.Host, Top: a.Home}
-	if _, ok := g.Tracked(t.Context()); ok || len(g.Ignored(t.Context(), []string{"a"})) > 0 || g.SameStaged(t.Context(), "a", "a") {
+	if _, ok := g.Tracked(t.Context()); ok || len(g.Ignored(t.Context(), []string{"a"})) > 0 || g.Staged(t.Context(), "a") != "" {
 		t.Error("a git that is not there has answered")
 	}
 }

@@ -34,6 +34,19 @@ func RunsCode(inner string) bool {
 	return isHook(inner) || IsConfig(inner) || ownFile(inner, "commondir")
 }
 
+// IsRebasePlan reports whether such a name is of the list of steps that a stopped rebase has left to do.
+func IsRebasePlan(inner string) bool { return ownFile(inner, "rebase-merge/git-rebase-todo") }
+
+// RebaseCommands lists the shell commands among those steps.
+func RebaseCommands(plan []byte) (commands []string) {
+	for line := range strings.Lines(string(plan)) {
+		if words := strings.Fields(line); len(words) > 1 && (words[0] == "exec" || words[0] == "x") {
+			commands = append(commands, strings.Join(words[1:], " "))
+		}
+	}
+	return commands
+}
+
 func isHook(inner string) bool {
 	switch i := strings.LastIndex(inner+"/", "/hooks/"); {
 	case strings.HasSuffix(inner, ".sample"):

@@ -1,8 +1,6 @@
 package gitdir_test
 
 import (
-	"maps"
-	"slices"
 	"strings"
 	"testing"
 
@@ -41,30 +39,6 @@ func TestTheOutermostGitDirectory(t *testing.T) {
 	for path, want := range map[string]string{".git": ".git", "a/.git/modules/b/.git/x": "a/.git", "a.git/x": "", ".github/x": ""} {
 		if got, ok := gitdir.Outermost(path); got != want || ok != (want != "") {
 			t.Errorf("%s: got %q, %t; want %q", path, got, ok, want)
-		}
-	}
-}
-
-func refs(files map[string]string) gitdir.Refs {
-	return gitdir.ReadRefs(slices.Collect(maps.Keys(files)), func(name string) []byte { return []byte(files[name]) })
-}
-
-func TestWhatHasBecomeOfRefs(t *testing.T) {
-	before := refs(map[string]string{
-		"packed-refs":     "# pack-refs with: peeled\n1111111111 refs/heads/main\n22 refs/heads/a/wip\n33 refs/tags/v1\n^44\n55 refs/remotes/o/x\n",
-		"refs/heads/main": "aaaaaaaaaa\n", "refs/heads/kept": "66\n", "logs/refs/stash": "0 s1 x\ns1 s2 x\ns2 s3 x\n",
-	})
-	after := refs(map[string]string{
-		"packed-refs": "66 refs/heads/kept\r\n", "refs/heads/main": "bbbbbbbbbb", "refs/heads/main.lock": "c", "refs/heads/new": "77\n",
-		"logs/refs/stash": "0 s2 x\n",
-	})
-	want := []string{"branch a/wip lost", "tag v1 lost", "2 stashes lost", "branch main moved from aaaaaaa to bbbbbbb", "branch new is new"}
-	if got := after.Since(before); !slices.Equal(got, want) || len(after.Since(after)) > 0 {
-		t.Errorf("got %q, want %q", got, want)
-	}
-	for head, want := range map[string]string{"ref: refs/heads/main\n": "aaaaaaaaaa", "99\n": "99", "ref: refs/heads/none": ""} {
-		if got := before.Resolve([]byte(head)); got != want {
-			t.Errorf("%q leads to %q, want %q", head, got, want)
 		}
 	}
 }

@@ -1,80 +1,67 @@
 package gitdir
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 )
 
-// Refs are a repository's branches, tags and stashes.
-type Refs struct {
-	ids     map[string]string // by full name
-	stashes []string
+// IsID reports whether text is the id of an object.
+func IsID(text string) bool {
+	const sha1Digits, sha256Digits = 40, 64
+	return (len(text) == sha1Digits || len(text) == sha256Digits) && strings.Trim(text, "0123456789abcdef") == ""
 }
 
-// ReadRefs reads them from a git directory, given the names of the files in it.
-func ReadRefs(names []string, read func(name string) []byte) Refs {
-	r := Refs{ids: map[string]string{}}
-	for line := range strings.Lines(string(read("packed-refs"))) {
-		if id, name, _ := strings.Cut(strings.TrimSpace(line), " "); kindOf(name) != "" {
-			r.ids[name] = id
-		}
-	}
-	for _, name := range names {
-		if kindOf(name) != "" && !strings.HasSuffix(name, ".lock") {
-			r.ids[name] = strings.TrimSpace(string(read(name)))
-		}
-	}
-	for line := range strings.Lines(string(read("logs/refs/stash"))) {
-		if words := strings.SplitN(line, " ", 3); len(words) == 3 {
-			r.stashes = append(r.stashes, words[1])
-		}
-	}
-	return r
-}
-
-// Resolve gives the commit that the text of a HEAD file leads to.
-func (r Refs) Resolve(head []byte) string {
-	text := strings.TrimSpace(string(head))
-	if branch, ok := strings.CutPrefix(text, "ref: "); ok {
-		return r.ids[branch]
-	}
-	return text
-}
-
-func kindOf(name string) string {
-	switch {
-	case strings.HasPrefix(name, "refs/heads/"):
-		return "branch"
-	case strings.HasPrefix(name, "refs/tags/"):
-		return "tag"
+// BranchOf gives the full name of the branch that the text of a HEAD file names, if it names one.
+func BranchOf(head []byte) string {
+	if branch, named := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: "); named {
+		return branch
 	}
 	return ""
 }
 
-// Since says in words what has become of earlier refs: first what was lost, then what moved, then what is new.
-func (r Refs) Since(earlier Refs) []string {
-	var lost, moved, added []string
-	all := maps.Clone(earlier.ids)
-	maps.Copy(all, r.ids)
-	for _, name := range slices.Sorted(maps.Keys(all)) {
-		ref := kindOf(name) + " " + strings.SplitN(name, "/", 3)[2]
-		switch was, is := earlier.ids[name], r.ids[name]; {
-		case was == is:
-		case is == "":
-			lost = append(lost, ref+" lost")
-		case was == "":
-			added = append(added, ref+" is new")
+// PackedRefs is a packed-refs file.
+type PackedRefs struct {
+	// Entries has the lines of each ref, by its full name. A tag's second line names its commit.
+	Entries map[string]string
+	// Damaged says that it has lines that git would refuse.
+	Damaged bool
+
+	header string
+}
+
+// ParsePackedRefs reads such a file, which may be empty.
+func ParsePackedRefs(data []byte) PackedRefs {
+	p := PackedRefs{Entries: map[string]string{}}
+	last := ""
+	for line := range strings.Lines(string(data)) {
+		line = strings.TrimSpace(line)
+		id, name, _ := strings.Cut(line, " ")
+		switch {
+		case strings.HasPrefix(line, "# pack-refs with:"):
+			p.header = line + " \n"
+		case strings.HasPrefix(id, "^") && IsID(id[1:]) && last != "":
+			p.Entries[last] += line + "\n"
+		case IsID(id) && strings.HasPrefix(name, "refs/"):
+			p.Entries[name], last = line+"\n", name
 		default:
-			moved = append(moved, fmt.Sprintf("%s moved from %.7s to %.7s", ref, was, is))
+			p.Damaged = true
 		}
 	}
-	gone := slices.DeleteFunc(slices.Clone(earlier.stashes), func(id string) bool { return slices.Contains(r.stashes, id) })
-	if len(gone) == 1 {
-		lost = append(lost, "1 stash lost")
-	} else if len(gone) > 1 {
-		lost = append(lost, fmt.Sprintf("%d stashes lost", len(gone)))
+	return p
+}
+
+// ID is what a ref is packed as, if it is.
+func (p PackedRefs) ID(name string) string {
+	id, _, _ := strings.Cut(p.Entries[name], " ")
+	return id
+}
+
+// Text writes the file, sorted.
+func (p PackedRefs) Text() []byte {
+	text := []byte(p.header)
+	for _, name := range slices.Sorted(maps.Keys(p.Entries)) {
+		text = append(text, p.Entries[name]...)
 	}
-	return slices.Concat(lost, moved, added)
+	return text
 }

@@ -50,6 +50,12 @@ func OnlyNamedAsLog(log, database string) bool {
 	return len(start) > 0 && linediff.IsText(start)
 }
 
+// NamedAsDatabase reports whether a file has one of the usual extensions.
+func NamedAsDatabase(name string) bool {
+	extension := strings.ToLower(filepath.Ext(name))
+	return strings.Contains(extension, "db") || strings.Contains(extension, "sqlite")
+}
+
 const magic = "SQLite format 3\x00"
 
 // Is reports whether a file starts as a database does.

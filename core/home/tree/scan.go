@@ -19,6 +19,9 @@ const (
 	Mounted  = "another file system is mounted there"
 )
 
+// Forget is the reason for a sieve or a pruner to give if the scan need not note what it skips.
+const Forget = "-"
+
 // A Sieve is asked once for each directory. It returns nil to keep all that is
 // directly in it, or a function that gives the reason to skip an entry, if there is one.
 type Sieve func(dir string) func(*Entry) string
@@ -175,6 +178,9 @@ func (s *scanner) read(ctx context.Context, n *node) error {
 }
 
 func (s *scanner) skip(path, reason string) {
+	if reason == Forget {
+		return
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.found.Skipped = append(s.found.Skipped, Note{path, reason})

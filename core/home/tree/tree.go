@@ -24,8 +24,11 @@ type Entry struct {
 	Attributes disk.Attributes // a scan reads those of directories; a file's come with Open
 }
 
-// Is reports whether the entry has that type.
-func (e *Entry) Is(kind disk.Mode) bool { return e.Mode.Type() == kind }
+// Is reports whether there is an entry, and it has that type.
+func (e *Entry) Is(kind disk.Mode) bool { return e != nil && e.Mode.Type() == kind }
+
+// IsLeaf reports whether there is an entry, and it is no directory.
+func (e *Entry) IsLeaf() bool { return e != nil && !e.Is(disk.Directory) }
 
 // HasContents reports whether the entry is the first name of a regular file.
 func (e *Entry) HasContents() bool { return e.Is(disk.Regular) && e.SameAs == "" }
@@ -66,6 +69,14 @@ func (l List) search(path string) (int, bool) {
 func (l List) Has(path string) bool {
 	_, found := l.search(path)
 	return found
+}
+
+// Find returns the entry at path, or nil.
+func (l List) Find(path string) *Entry {
+	if i, found := l.search(path); found {
+		return l[i]
+	}
+	return nil
 }
 
 // At returns the entry at path and all below it, or nothing.

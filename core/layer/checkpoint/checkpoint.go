@@ -56,6 +56,19 @@ type Checkpoint struct {
 	Idle bool `json:"idle,omitempty"`
 	// Covered are the paths at which the run had the layer's version, and so could not reach the real one.
 	Covered []Covered `json:"covered,omitempty"`
+	// Held are those that were covered when the run began.
+	Held []statefile.Name `json:"held,omitempty"`
+	// BegunFileNS is when the run began, by the clock that stamps files.
+	BegunFileNS int64 `json:"begun_file_ns,omitempty"`
+	// Unsaved is what the run changed of the paths that were left out.
+	Unsaved []Unsaved `json:"unsaved,omitempty"`
+	// TakenBack is what restores have dealt with, of the run's changes.
+	TakenBack []TakenBack `json:"taken_back,omitempty"`
+
+	// Takes is what a restore deals with, if it is of a run.
+	Takes *TakenBack `json:"takes,omitempty"`
+	// Staged sums up the entries of each of git's index files that a restore writes, by its real path.
+	Staged map[statefile.Name]string `json:"staged,omitempty"`
 	// Restored are the real paths that a restore put back, and Undone says that it was taken back.
 	Restored []statefile.Name `json:"restored,omitempty"`
 	Undone   bool             `json:"undone,omitempty"`
@@ -101,16 +114,26 @@ type Tree struct {
 	LeftOut []Note           `json:"left_out,omitempty"`
 	Kept    []statefile.Name `json:"kept,omitempty"` // what looks as if it should be left out, and is not
 	GitDirs []statefile.Name `json:"git_dirs,omitempty"`
+	// Part, if set, has the tops of all that it holds. A restore saves no more than it replaces when the disk is full.
+	Part []statefile.Name `json:"part,omitempty"`
 }
 
 // Note says why a path was left out.
 type Note struct {
 	Path   statefile.Name `json:"path"`
-	Reason string         `json:"reason"`
+	Reason Reason         `json:"reason"`
 }
 
 // Created is when the checkpoint was begun.
 func (c Checkpoint) Created() time.Time { return time.Unix(0, c.CreatedUnixNS) }
+
+// HasNoEnd reports a run that is over, and was stored before ends were recorded.
+func (c Checkpoint) HasNoEnd() bool {
+	return c.EndedUnixNS != 0 && c.ReturnNumber == 0 && c.EndNumber == 0 && !c.EndUnknown
+}
+
+// CanBeUndone reports whether a restore began with this checkpoint, was carried out, and has not been taken back.
+func (c Checkpoint) CanBeUndone() bool { return c.Kind == Restore && c.EndedUnixNS != 0 && !c.Undone }
 
 // Project is the root of the project that passed through, if one did.
 func (c Checkpoint) Project() string {

@@ -122,13 +122,13 @@ func TestGitSaysWhatOnlyLooksAsIfItCouldBeLeftOut(t *testing.T) {
 	}
 	c := s.save(s.Saving(checkpoint.Launch))
 	layertest.Change(t, s.Home+"/app", files{"a.iso": "x", "large": "x", "small.iso": "x", "target/a": "x", "node_modules/patched": "x", "web/node_modules/a": "x"})
-	s.wantDifferences(c, "large", "node_modules/patched", "small.iso")
+	s.wantDifferences(c, "large", "node_modules/patched", "small.iso", "target/a")
 }
 
 func TestARunCannotTakeWhatWasSavedOutOfSight(t *testing.T) {
-	s := newSaver(t, files{"app/src/a": "a", "app/src/b": "b", "app/lib/.git/HEAD": ""})
+	s := newSaver(t, files{"app/src/a": "a", "app/src/b": "b"})
 	c := s.save(s.Saving(checkpoint.Launch))
-	layertest.Change(t, s.Home+"/app", files{"src/a": "A", "src/b": "b", "src/CACHEDIR.TAG": "", "node_modules/a": "", "lib/.git/FETCH_HEAD": ""})
+	layertest.Change(t, s.Home+"/app", files{"src/a": "A", "src/b": "b", "src/CACHEDIR.TAG": "", "node_modules/a": ""})
 	s.wantDifferences(c, "src/CACHEDIR.TAG", "src/a")
 
 	layertest.Change(t, s.Home, files{"app": "-> " + s.Outside})

@@ -1,99 +1,154 @@
 package checkpoint
 
 import (
-	"cmp"
 	"context"
-	"maps"
-	"strings"
+	"slices"
 	"sync"
 
+	"example.com/quarters/assets"
 	"example.com/quarters/core/copies/pool"
+	"example.com/quarters/core/copies/threeway"
 	"example.com/quarters/core/home/tree"
 )
 
 // Comparison sets one saved tree beside its root as it is now.
 type Comparison struct {
 	Tree
-	// Saved lacks the files that are certainly unchanged, but for a git directory's own records.
+	// Saved lacks the files that are certainly unchanged.
 	Saved       pool.Tree
 	Now         tree.List
-	Differences []pool.Difference
-	// Losses are, in an agent's tree, the differences that are a deletion or a file cut short.
-	Losses []pool.Difference
+	Differences pool.Differences
 	// Unknown holds the paths that either look left out.
 	Unknown map[string]bool
+
+	// Changes are those of the differences that a run made, and that can be taken back. Only Trace sets them.
+	Changes *threeway.Changes
+	// Traffic is, in an agent's tree, all that the run changed of its data. Only the losses in it are Changes.
+	Traffic pool.Differences
+
+	traitsOf func(path string) assets.Trait
+}
+
+// Version is the saved tree, as one side of a three-way change.
+func (c Comparison) Version() threeway.Version {
+	return threeway.Version{Contents: c.Saved, Differences: c.Differences, Unknown: c.Unknown, TakenUnixNS: c.TakenUnixNS}
 }
 
 // Compare returns the trees of a checkpoint that have changed since. An unchanged one costs a scan, and no read of its index.
 func (x Context) Compare(ctx context.Context, c Checkpoint) (changed []Comparison, err error) {
-	objects := sync.OnceValues(func() (*pool.Pool, error) { return pool.Open(poolDir(x.Space)) })
-	for _, t := range c.Trees {
-		found, err := x.compare(ctx, c, t, objects)
-		if err != nil {
-			return nil, err
-		}
+	err = x.eachTree(ctx, c, func(_ *comparing, found Comparison) error {
 		if len(found.Differences) > 0 {
 			changed = append(changed, found)
 		}
-	}
-	return changed, c.Damage
+		return nil
+	})
+	return changed, err
 }
 
-func (x Context) compare(ctx context.Context, c Checkpoint, t Tree, objects func() (*pool.Pool, error)) (found Comparison, err error) {
-	l := x.newLook(&c, t.Root, t.Kept)
-	defer l.close()
-	if err := l.scan(ctx); err != nil || l.unchangedSince(t) && pool.Holds(poolDir(x.Space), t.Index) {
-		return found, err
+// comparing is one look at a tree, beside which any number of checkpoints can be set.
+type comparing struct {
+	*look
+	objects func() (*pool.Pool, error)
+}
+
+func (x Context) eachTree(ctx context.Context, c Checkpoint, use func(*comparing, Comparison) error) error {
+	objects := sync.OnceValues(func() (*pool.Pool, error) { return pool.Open(poolDir(x.Space)) })
+	for _, t := range c.Trees {
+		l := &comparing{x.newLook(&c, t.Root, t.Kept), objects}
+		l.limitTo(t.Part)
+		found, err := l.first(ctx, c, t)
+		if err == nil {
+			err = use(l, found)
+		}
+		if l.close(); err != nil {
+			return err
+		}
 	}
-	found = Comparison{Tree: t, Unknown: map[string]bool{}}
-	unsure, err := x.beside(c, t, objects, l.Entries, t.isGitsRecord)
+	return c.Damage
+}
+
+// first takes the look, so that it holds all that a saved tree does, and compares the two.
+func (l *comparing) first(ctx context.Context, c Checkpoint, t Tree) (Comparison, error) {
+	if err := l.scan(ctx); err != nil || l.isStill(t) {
+		return Comparison{Tree: t}, err
+	}
+	unsure, err := l.beside(c, t, l.objects, l.Entries, nil)
 	if err != nil {
-		return found, err
+		return Comparison{}, err
 	}
 	firstLook := l.taken
-	for _, note := range t.LeftOut {
-		found.Unknown[string(note.Path)] = true
-	}
 	// A run must not take what was saved out of sight, by a mark in a directory or by making a file large.
-	for more := true; more && err == nil; {
+	for more := true; more; {
 		var hidden []string
 		for _, note := range l.doubtful(l.keep) {
-			if unsure.Saved.Find(note.Path) != nil {
-				hidden = append(hidden, note.Path)
+			if unsure.Saved.Find(string(note.Path)) != nil {
+				hidden = append(hidden, string(note.Path))
 			}
 		}
-		more, err = len(hidden) > 0, l.rescan(ctx, hidden)
+		if err := l.rescan(ctx, hidden); err != nil {
+			return Comparison{}, err
+		}
+		more = len(hidden) > 0
 	}
-	if err = cmp.Or(err, l.settle(ctx, maps.Clone(found.Unknown))); err == nil && !l.taken.Equal(firstLook) {
-		unsure, err = x.beside(c, t, objects, l.Entries, t.isGitsRecord)
+	if err := l.askGit(ctx, t.leftOutPaths()); err != nil {
+		return Comparison{}, err
 	}
-	if found.Saved = unsure.Saved; err != nil {
-		return found, err
+	if !l.taken.Equal(firstLook) {
+		if unsure, err = l.beside(c, t, l.objects, l.Entries, nil); err != nil {
+			return Comparison{}, err
+		}
 	}
+	return l.compare(ctx, t, unsure)
+}
+
+// other compares another checkpoint's version of the tree with the same look. It reports false if that cannot be had.
+func (l *comparing) other(ctx context.Context, number int) (v threeway.Version, ok bool) {
+	c := Load(l.Space, number)
+	i := slices.Index(c.Roots(), l.root)
+	if i < 0 {
+		return v, false
+	}
+	t := c.Trees[i]
+	if l.isStill(t) {
+		return threeway.Version{Unknown: t.leftOutPaths(), TakenUnixNS: t.TakenUnixNS}, true
+	}
+	unsure, err := l.beside(c, t, l.objects, l.Entries, nil)
+	if err != nil {
+		return v, false
+	}
+	found, err := l.compare(ctx, t, unsure)
+	return found.Version(), err == nil
+}
+
+func (l *comparing) isStill(t Tree) bool {
+	return l.unchangedSince(t) && pool.Holds(poolDir(l.Space), t.Index)
+}
+
+func (l *comparing) compare(ctx context.Context, t Tree, unsure pool.Unsure) (found Comparison, err error) {
+	found = Comparison{Tree: t, Saved: unsure.Saved, Now: l.Entries, Unknown: t.leftOutPaths(), traitsOf: l.Traits}
 	for _, note := range l.Skipped {
 		// What has made way for a pipe or a socket is known to be gone.
-		if note.Reason != tree.Special || found.Saved.Find(note.Path) == nil {
+		if reasonOf(note.Reason) != special || found.Saved.Find(note.Path) == nil {
 			found.Unknown[note.Path] = true
 		}
 	}
 	for dir := range l.Shut {
 		for _, e := range found.Saved.Entries.At(dir) {
-			found.Unknown[e.Path] = found.Unknown[e.Path] || e.Path != dir // its mode can still be put back
+			if e.Path != dir { // its mode can still be put back
+				found.Unknown[e.Path] = true
+			}
 		}
 	}
-	found.Now = l.Entries
 	found.Differences, err = found.Saved.Compare(ctx, l.dir, unsure.Now, found.Unknown)
-	if t.Role == Agent {
-		found.findLosses(ctx)
-	}
-	found.dropGitsNoise(ctx, x.Host)
 	return found, err
 }
 
-// isGitsRecord knows the files from which a comparison tells what has become of a branch.
-func (t Tree) isGitsRecord(path string) bool {
-	_, inner, inGit := t.GitDirOf(path)
-	return inGit && !strings.HasPrefix(inner, "objects/")
+func (t Tree) leftOutPaths() map[string]bool {
+	paths := map[string]bool{}
+	for _, note := range t.LeftOut {
+		paths[string(note.Path)] = true
+	}
+	return paths
 }
 
 // Open reads one of a checkpoint's trees, but for the files that are unchanged in a list and are not needed.

@@ -45,6 +45,8 @@ type look struct {
 	skip     []string
 	codeOnly bool
 	keep     map[string]bool
+	// part, if not nil, has the tops of all that is looked at, and towardsPart the directories above those.
+	part, towardsPart map[string]bool
 
 	dir     disk.Dir
 	opened  bool
@@ -58,6 +60,16 @@ func (x Context) newLook(c *Checkpoint, root Root, keep []statefile.Name) *look 
 	l := &look{Context: x, root: root, skip: c.Skip, keep: pathtable.SetOf(statefile.Paths(keep))}
 	l.codeOnly = c.Off || l.skips(".")
 	return l
+}
+
+func (l *look) limitTo(part []statefile.Name) {
+	if part == nil {
+		return
+	}
+	l.part, l.towardsPart = pathtable.SetOf(statefile.Paths(part)), map[string]bool{}
+	for top := range l.part {
+		pathtable.AddParents(l.towardsPart, top)
+	}
 }
 
 func (l *look) close() {
@@ -94,21 +106,8 @@ func (l *look) rescan(ctx context.Context, keep []string) error {
 	return l.scan(ctx)
 }
 
-// settle asks git about the paths that were left out on their looks, but for the known ones, until none is left.
-func (l *look) settle(ctx context.Context, known map[string]bool) error {
-	for notes := l.doubtful(known); len(notes) > 0; notes = l.doubtful(known) {
-		for _, note := range notes {
-			known[note.Path] = true
-		}
-		if err := l.rescan(ctx, l.overruled(ctx, notes)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // print sums up all that tells one state of the tree from another. A directory's entries speak for its times.
-func (l *look) print() (sum pool.Digest) {
+func (l *look) print() pool.Digest {
 	hash, data := sha256.New(), make([]byte, 0, 8<<10)
 	for _, e := range l.Entries {
 		data = binary.LittleEndian.AppendUint32(append(append(data, e.Path...), 0), uint32(e.Mode))
@@ -135,12 +134,12 @@ func (l *look) unchangedSince(t Tree) bool { return t.Print != pool.Digest{} && 
 // leftOut lists what the look does not hold, as far as that is worth telling.
 func (l *look) leftOut() (notes []Note) {
 	for _, note := range l.Skipped {
-		if note.Reason != notCode {
-			notes = append(notes, Note{statefile.Name(note.Path), note.Reason})
+		if reason := reasonOf(note.Reason); reason != notAskedFor {
+			notes = append(notes, Note{statefile.Name(note.Path), reason})
 		}
 	}
 	for _, dir := range slices.Sorted(maps.Keys(l.Shut)) {
-		notes = append(notes, Note{statefile.Name(dir), pool.Unreadable})
+		notes = append(notes, Note{statefile.Name(dir), unreadable})
 	}
 	return notes
 }

@@ -35,15 +35,15 @@ func Obstacle(dir string) string {
 	}
 	_, _ = tree.ScanPruning(ctx, root, func(string) func(*tree.Entry) string { return count }, func(below string, names []string) string {
 		switch {
-		case below != "." && Rebuildable(below, names):
-			return rebuildable
+		case below != "." && rebuildable(root.Path(below), names) != "":
+			return tree.Forget
 		case below != "." && (slices.Contains(names, ".git") || gitdir.Is(names)):
 			stop(errors.New("is no git work tree, and holds other repositories"))
 		case entries.Add(int64(len(names))) > mostEntries:
 			stop(errors.New("is no git work tree, and holds more than 20,000 files"))
 		}
 		if ctx.Err() != nil {
-			return "enough is known"
+			return tree.Forget
 		}
 		return ""
 	})

@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -11,6 +12,7 @@ import (
 
 	"example.com/quarters/core/copies/pool"
 	"example.com/quarters/core/home/tree"
+	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/work"
@@ -22,40 +24,42 @@ type Saving struct {
 	Roots      []Root
 	// From is the checkpoint that a restore is about to read.
 	From int
-	// Keep are real paths to save, however they look.
-	Keep     []string
-	Progress work.Progress
+	// Replaced holds the real paths that a restore is about to replace, and the directories on the way. They are saved however they look.
+	Replaced map[string]bool
+	// OnlyRestored has it hold no more than the paths in Restored.
+	OnlyRestored bool
+	Progress     work.Progress
 	// Finish completes the record, once the trees are saved.
 	Finish func(*Checkpoint) error
 }
 
 // Save makes a checkpoint. One of kind Interval is made only if something has changed; if not, its Number is zero.
 func (x Context) Save(ctx context.Context, s Saving) (Checkpoint, error) {
-	c := s.Checkpoint
-	c.CreatedUnixNS, c.PID, c.Trees, c.Repeats = time.Now().UnixNano(), os.Getpid(), make([]Tree, len(s.Roots)), true
+	c, began := s.Checkpoint, time.Now()
+	c.CreatedUnixNS, c.PID = began.UnixNano(), os.Getpid()
+	lastDamage := work.Start(func() time.Time { return pool.Patrol(poolDir(x.Space), began) })
+	defer lastDamage()
 	earlier, last, err := x.latest(s)
 	if err != nil {
 		return c, err
 	}
+	c.Trees = slices.Clone(earlier)
 	changed := map[int]*look{}
 	for i, root := range s.Roots {
-		l := x.newLook(&c, root, earlier[i].Kept)
+		l := x.lookToSave(s, root, earlier[i].Kept)
 		defer l.close()
-		for _, path := range s.Keep {
-			if rel, inside := disk.Below(path, string(root.Path)); inside {
-				l.keep[rel] = true
-			}
-		}
 		if err := l.scan(ctx); err != nil {
 			return c, err
 		}
 		// What a restore is about to replace must be in the pool for certain.
-		if c.Trees[i] = earlier[i]; s.From != 0 || !l.unchangedSince(earlier[i]) || !pool.Holds(poolDir(x.Space), earlier[i].Index) {
-			changed[i], c.Repeats = l, false
+		isSound := !time.Unix(0, earlier[i].TakenUnixNS).Before(lastDamage()) && s.From == 0
+		if !isSound || !l.unchangedSince(earlier[i]) || !pool.Holds(poolDir(x.Space), earlier[i].Index) {
+			changed[i] = l
 		}
 	}
+	c.Repeats = len(changed) == 0
 	if !c.Repeats {
-		if err := x.store(ctx, &c, changed, s.Progress); err != nil {
+		if err := x.store(ctx, &c, changed, s); err != nil {
 			return c, err
 		}
 	}
@@ -67,11 +71,46 @@ func (x Context) Save(ctx context.Context, s Saving) (Checkpoint, error) {
 			return c, err
 		}
 	}
-	if c.Number = last + 1; c.Repeats {
+	if c.Kind == Launch {
+		c.begin(x.Space)
+	}
+	c.Number = last + 1
+	if c.Repeats {
 		// A launch is not to wait for the disk, when a crash can lose nothing that an earlier record lacks.
 		return c, statefile.SaveUnsynced(recordPath(x.Space, c.Number), formatVersion, &c)
 	}
 	return c, c.Rewrite(x.Space)
+}
+
+// begin notes how things stand just before a run starts.
+func (c *Checkpoint) begin(sp space.Space) {
+	if !c.Off {
+		fillReserve(sp)
+	}
+	for _, covered := range c.Covered {
+		c.Held = append(c.Held, covered.Path)
+	}
+	c.BegunFileNS = disk.Now().Nanoseconds()
+}
+
+func (x Context) lookToSave(s Saving, root Root, kept []statefile.Name) *look {
+	l := x.newLook(&s.Checkpoint, root, kept)
+	for path := range s.Replaced {
+		if rel, inside := disk.Below(path, string(root.Path)); inside {
+			l.keep[rel] = true
+		}
+	}
+	if s.OnlyRestored {
+		// No tree has an entry of this name. It keeps the part of a tree with nothing to restore from being the whole.
+		part := []statefile.Name{".."}
+		for _, path := range s.Restored {
+			if rel, inside := disk.Below(string(path), string(root.Path)); inside {
+				part = append(part, statefile.Name(cmp.Or(rel, ".")))
+			}
+		}
+		l.limitTo(part)
+	}
+	return l
 }
 
 // latest finds each root as it was last saved, and the highest number in use.
@@ -81,7 +120,8 @@ func (x Context) latest(s Saving) (trees []Tree, last int, err error) {
 	for c := range all {
 		last = max(last, c.Number)
 		for _, t := range c.Trees {
-			if i := slices.Index(s.Roots, t.Root); i >= 0 && trees[i].Path == "" && c.Off == s.Off {
+			i := slices.Index(s.Roots, t.Root)
+			if i >= 0 && trees[i].Path == "" && c.Off == s.Off && t.Part == nil {
 				trees[i] = t
 			}
 		}
@@ -93,7 +133,7 @@ func (x Context) latest(s Saving) (trees []Tree, last int, err error) {
 }
 
 // store puts the changed trees into the pool, as one batch.
-func (x Context) store(ctx context.Context, c *Checkpoint, changed map[int]*look, report work.Progress) (err error) {
+func (x Context) store(ctx context.Context, c *Checkpoint, changed map[int]*look, s Saving) (err error) {
 	staged := Dir(x.Space) + "/.new"
 	if err := errors.Join(disk.MakePrivate(Dir(x.Space)), disk.RemoveTree(staged)); err != nil {
 		return err
@@ -110,16 +150,16 @@ func (x Context) store(ctx context.Context, c *Checkpoint, changed map[int]*look
 	defer batch.Close()
 	entries, bytes := 0, int64(0)
 	for _, l := range changed {
-		if err := l.settle(ctx, map[string]bool{}); err != nil {
+		if err := l.askGit(ctx, map[string]bool{}); err != nil {
 			return err
 		}
 		l.Entries.JoinHardLinks()
 		entries, bytes = entries+len(l.Entries), bytes+l.Entries.Bytes()
 	}
-	meter := tree.NewMeter(entries, bytes, report)
+	meter := tree.NewMeter(entries, bytes, s.Progress)
 	for i, l := range changed {
 		before, _ := c.Trees[i].open(objects) // without it, every file is read
-		if c.Trees[i], err = l.save(ctx, batch, before, meter); err != nil {
+		if c.Trees[i], err = l.save(ctx, batch, before, meter, s.Replaced); err != nil {
 			return err
 		}
 	}
@@ -130,22 +170,34 @@ func (x Context) store(ctx context.Context, c *Checkpoint, changed map[int]*look
 	if err := disk.SyncAll(written); err != nil {
 		return err
 	}
+	if t, known := loadTally(x.Space); known {
+		t.Used += batch.Room()
+		t.save(x.Space)
+	}
 	return pool.MoveIn(staged, poolDir(x.Space), strconv.FormatInt(c.CreatedUnixNS, 10))
 }
 
-func (l *look) save(ctx context.Context, batch *pool.Batch, before pool.Index, meter *tree.Meter) (t Tree, err error) {
+func (l *look) save(ctx context.Context, batch *pool.Batch, before pool.Index, meter *tree.Meter, replaced map[string]bool) (t Tree, err error) {
 	t = Tree{Root: l.root, TakenUnixNS: l.taken.UnixNano(), Print: l.print(), LeftOut: l.leftOut(), GitDirs: statefile.Names(l.gitDirs)}
+	if l.part != nil {
+		t.Part = statefile.Names(slices.Sorted(maps.Keys(l.part)))
+	}
 	if !l.opened {
 		return t, nil
 	}
 	for _, path := range slices.Sorted(maps.Keys(l.spared)) {
 		t.Kept = append(t.Kept, statefile.Name(path))
 	}
-	var passedOver []tree.Note
-	t.Index, passedOver, err = batch.Add(ctx, pool.Saving{Root: l.dir, Entries: l.Entries, Earlier: before, Live: true, Meter: meter})
-	for _, note := range passedOver {
-		t.LeftOut = append(t.LeftOut, Note{statefile.Name(note.Path), note.Reason})
+	saving := pool.Saving{Root: l.dir, Entries: l.Entries, Earlier: before, Live: true, Meter: meter}
+	if len(replaced) > 0 {
+		saving.AboutToGo = func(path string) bool { return replaced[l.root.Abs(path)] }
 	}
+	var passedOver []tree.Note
+	t.Index, passedOver, err = batch.Add(ctx, saving)
+	for _, note := range passedOver {
+		t.LeftOut = append(t.LeftOut, Note{statefile.Name(note.Path), reasonOf(note.Reason)})
+	}
+	t.LeftOut = l.leaveOutTornDatabases(t.LeftOut)
 	return t, err
 }
 

@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"example.com/quarters/core/copies/pool"
 	"example.com/quarters/core/fault"
@@ -83,12 +83,10 @@ func (c *Checkpoint) Rewrite(sp space.Space) error {
 	return statefile.Save(recordPath(sp, c.Number), formatVersion, c)
 }
 
-// Carried notes that a restore, or the undo of one, has been carried out. It can be repeated.
-func Carried(sp space.Space, number int, undone bool) error {
-	c := Load(sp, number)
-	if c.Damage != nil {
-		return nil // the files are back, and only the way to undo that is lost
+// remove deletes a record. Its contents stay until they are pruned.
+func remove(sp space.Space, number int) error {
+	if err := os.Remove(recordPath(sp, number)); err != nil {
+		return err
 	}
-	c.EndedUnixNS, c.Undone = time.Now().UnixNano(), undone
-	return c.Rewrite(sp)
+	return disk.RemoveTree(neighboursPath(sp, number))
 }

@@ -67,6 +67,23 @@ func Resume(l *layer.Layer) error {
 	return errors.Join(disk.RemoveTree(UnpublishedDir(l.Space)), planted.Tidy(l))
 }
 
+// ResumeRestore is Resume for a layer whose state is damaged. It reports false, and does nothing, if the
+// interrupted transaction is not a restore of the project, since any other needs that state.
+func ResumeRestore(l *layer.Layer) (finished bool, err error) {
+	var p Purpose
+	found, err := journal.ReadPurpose(layer.JournalPath(l.Space), &p)
+	if err != nil || !found || !p.isOfProject() {
+		return !found, err
+	}
+	j, err := journal.Resume(layer.JournalPath(l.Space))
+	if err == nil && j != nil {
+		err = conclude(l, j)
+	}
+	return true, err
+}
+
+func (p Purpose) isOfProject() bool { return p.Restore != 0 || p.Unrestore != 0 }
+
 // conclude does what follows a committed transaction. It can be repeated.
 func conclude(l *layer.Layer, j *journal.Journal) error {
 	var p Purpose
@@ -75,8 +92,10 @@ func conclude(l *layer.Layer, j *journal.Journal) error {
 	switch {
 	case err != nil:
 		return statefile.Damaged(layer.JournalPath(l.Space), err)
-	case p.Restore+p.Unrestore != 0:
-		err = checkpoint.Carried(l.Space, p.Restore+p.Unrestore, p.Unrestore != 0)
+	case p.Restore != 0:
+		err = checkpoint.MarkRestored(l.Space, p.Restore)
+	case p.Unrestore != 0:
+		err = checkpoint.MarkUndone(l.Space, p.Unrestore)
 	case p.Apply != 0 && p.Live:
 		err = concludeLiveApply(l, j, p.Apply)
 	case p.Apply != 0:

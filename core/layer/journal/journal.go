@@ -108,6 +108,15 @@ func Resume(path string) (*Journal, error) {
 	return j, nil
 }
 
+// ReadPurpose reads what the journal at path is for, and reports whether there is one.
+func ReadPurpose(path string, into any) (found bool, err error) {
+	var j Journal
+	if found, err = statefile.Load(path, formatVersion, &j); err != nil || !found {
+		return found, err
+	}
+	return true, json.Unmarshal(j.Purpose, into)
+}
+
 // FirstSkipped returns the path of a step that was left undone, if there is one.
 func (j *Journal) FirstSkipped() (path string, ok bool) {
 	i := slices.IndexFunc(j.Steps, func(step Step) bool { return step.Skipped })

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -19,7 +18,7 @@ var logEndings = []string{sqlite.WriteAheadLog, sqlite.SharedMemory}
 func (p *planner) copyDatabases(files []string) {
 	sizes := map[string]int64{}
 	for _, rel := range files {
-		if !namedAsDatabase(rel) || p.Survey().Of(rel).IsUncaught() || !sqlite.InWALMode(p.Survey().Real(rel)) {
+		if !sqlite.NamedAsDatabase(rel) || p.Survey().Of(rel).IsUncaught() || !sqlite.InWALMode(p.Survey().Real(rel)) {
 			continue
 		}
 		for _, ending := range append([]string{""}, logEndings...) {
@@ -38,11 +37,6 @@ func (p *planner) copyDatabases(files []string) {
 			p.found = append(p.found, rel+ending)
 		}
 	}
-}
-
-func namedAsDatabase(name string) bool {
-	extension := strings.ToLower(filepath.Ext(name))
-	return strings.Contains(extension, "db") || strings.Contains(extension, "sqlite")
 }
 
 // logsWaitingDatabase reports a log that must not follow the home's: it would not fit the layer's database.

@@ -3,67 +3,88 @@ package project
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"example.com/quarters/core/copies/pool"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/pathtable"
-	"example.com/quarters/core/layer"
+	"example.com/quarters/core/home/sqlite"
 	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
-	"example.com/quarters/platform/work"
 )
 
 // backUp makes the checkpoint that holds what is about to be replaced, and notes in it what that is.
-func (p *Changes) backUp(ctx context.Context, l *layer.Layer, chosen [][]pool.Difference, kind checkpoint.Kind, report work.Progress) (checkpoint.Checkpoint, error) {
-	s := p.Checkpoint.Another(kind)
-	s.From, s.Progress, s.Directory = p.Checkpoint.Number, report, statefile.Name(p.dir)
-	s.Command = statefile.Name("quarters project " + p.Space.Name + " " + string(kind))
-	for i, t := range p.trees {
-		top, kept := "", map[string]bool{}
-		for _, d := range chosen[i] {
-			if d.Now != nil {
-				kept[d.Path] = true
-				pathtable.AddParents(kept, d.Path)
-			}
-			// A directory whose mode alone goes back does not stand for what is in it.
-			if top == "" || !disk.Within(d.Path, top) && top != "." {
-				if top = d.Path; d.Was != nil && d.Now != nil && d.Was.Is(disk.Directory) && d.Now.Is(disk.Directory) {
-					top = ""
-				}
-				s.Restored = append(s.Restored, statefile.Name(t.Abs(d.Path)))
+func (r *restoring) backUp(ctx context.Context, onlyThat bool) (checkpoint.Checkpoint, error) {
+	s := r.Checkpoint.Another(r.kind)
+	s.From, s.Progress, s.Directory, s.OnlyRestored = r.Checkpoint.Number, r.report, statefile.Name(r.dir), onlyThat
+	s.Command = statefile.Name("quarters project " + r.Space.Name + " " + string(r.kind))
+	s.Takes, s.Replaced = r.whatItTakes(), map[string]bool{}
+	for i, t := range r.trees {
+		for _, d := range r.edits[i].Differences {
+			for path := t.Abs(d.Path); d.Now != nil && path != string(t.Path) && !s.Replaced[path]; path = pathtable.Parent(path) {
+				s.Replaced[path] = true
 			}
 		}
-		for path := range kept {
-			s.Keep = append(s.Keep, t.Abs(path))
+		for _, top := range t.undoableTops(r.edits[i].Differences) {
+			s.Restored = append(s.Restored, statefile.Name(t.Abs(top)))
 		}
 	}
-	return runs.Save(ctx, l, s)
+	return runs.Save(ctx, r.layer, s)
 }
 
-// unsaved finds the chosen paths that the backup lacks. It fails if it holds one in another version than was compared.
-func (p *Changes) unsaved(ctx context.Context, backup checkpoint.Checkpoint, t changedTree, chosen []pool.Difference) (map[string]bool, error) {
-	unsaved := map[string]bool{}
-	if len(chosen) == 0 {
-		return unsaved, nil
+// undoableTops sums up edits as the paths that an undo has to look at.
+func (t changedTree) undoableTops(edits pool.Differences) (tops []string) {
+	whole := ""
+	for _, d := range edits {
+		_, inner, inGit := t.GitDirOf(d.Path)
+		switch {
+		case whole == "." || (whole != "" && disk.Within(d.Path, whole)):
+			continue
+		case inGit && d.Now == nil && strings.Contains("/"+inner+"/", "/objects/") && t.Changes.About(d.Path).Group == "":
+			continue // later commits may be built on an object that has come back
+		case !d.Was.Is(disk.Directory) || !d.Now.Is(disk.Directory):
+			whole = d.Path // a directory whose mode alone goes back does not stand for what is in it
+		}
+		tops = append(tops, d.Path)
+		// A log that appears later would not fit the database that an undo brings back.
+		if group := t.Changes.About(d.Path).Group; !inGit && group != "" {
+			tops = append(tops, slices.DeleteFunc(sqlite.Files(group), edits.Has)...)
+		}
 	}
+	return slices.Compact(slices.Sorted(slices.Values(tops)))
+}
+
+// onlyModeDiffers reports a file that has been made unreadable, and nothing else. To replace it loses nothing.
+func onlyModeDiffers(d pool.Difference) bool {
+	return d.Was.Is(disk.Regular) && d.Now.Is(disk.Regular) && d.Was.Inode == d.Now.Inode && d.Was.Size == d.Now.Size && d.Was.Modified == d.Now.Modified
+}
+
+// lacking finds the paths that the backup has left out. It fails if it holds a file in another version than was compared.
+func (r *restoring) lacking(ctx context.Context, backup checkpoint.Checkpoint, t changedTree, edits pool.Differences) (map[string]bool, error) {
 	own := backup.Trees[slices.Index(backup.Roots(), t.Root)]
-	saved, err := p.x.Open(backup, own, t.Now, func(path string) bool { return len(t.changes.At(path)) > 0 })
-	if err != nil {
-		return nil, err
-	}
+	unsaved := map[string]bool{}
 	for _, note := range own.LeftOut {
 		unsaved[string(note.Path)] = true
 	}
-	return unsaved, work.Range(ctx, work.DiskWorkers(), len(chosen), func(ctx context.Context, i int) error {
-		d := chosen[i]
-		if d.Now == nil || !d.Now.Is(disk.Regular) || pathtable.AtOrBelow(unsaved, d.Path) {
-			return nil
+	files := edits.Only(func(d pool.Difference) bool { return d.Now.Is(disk.Regular) && !pathtable.AtOrBelow(unsaved, d.Path) })
+	for path := range unsaved {
+		if d, edited := edits.Find(path); edited && onlyModeDiffers(d) {
+			delete(unsaved, path)
 		}
-		if e := saved.Find(d.Path); e == nil || e.SameAs == "" && !e.SameVersion(d.Now.Status) {
-			return fault.New(fault.Conflict, "%s changed just now, so nothing was changed", p.name(t.Abs(d.Path))).WithHint("try again")
+	}
+	if len(files) == 0 {
+		return unsaved, nil
+	}
+	saved, err := r.x.Open(backup, own, t.Now, files.Has)
+	if err != nil {
+		return nil, err
+	}
+	for _, d := range files {
+		if e := saved.Find(d.Path); e == nil || (e.SameAs == "" && !e.SameVersion(d.Now.Status)) {
+			return nil, fault.New(fault.Conflict, "%s changed just now, so nothing was changed", r.name(t.Abs(d.Path))).WithHint("try again")
 		}
-		return backup.Damaged(p.Space, saved.Check(ctx, saved.Find(d.Path)))
-	})
+	}
+	return unsaved, ctx.Err()
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"syscall"
 
-	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/passthrough"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
@@ -19,7 +18,7 @@ import (
 // Listed gives the checkpoints of the project around a directory or, if there are none, all.
 func Listed(sp space.Space, dir string) ([]checkpoint.Checkpoint, error) {
 	each, err := checkpoint.All(sp)
-	all := slices.DeleteFunc(slices.Collect(each), func(c checkpoint.Checkpoint) bool { return c.Off })
+	all := slices.DeleteFunc(slices.Collect(each), func(c checkpoint.Checkpoint) bool { return c.Off && c.Idle })
 	around := ""
 	for _, c := range all {
 		if root := c.Project(); root != "" && dir != "" && disk.Within(dir, root) && len(root) > len(around) {
@@ -32,12 +31,8 @@ func Listed(sp space.Space, dir string) ([]checkpoint.Checkpoint, error) {
 // lastRuns lists the checkpoints that may be the start of the last run, the likeliest first: of
 // those that go on, the earliest, and then the one that ended last.
 func lastRuns(l *layer.Layer, choice Choice) ([]checkpoint.Checkpoint, error) {
-	if choice.From != 0 {
-		c := checkpoint.Load(l.Space, choice.From)
-		if c.Off {
-			c.Damage = fault.New(fault.NotFound, "checkpoints were off when %d was made, so it holds only the files that run code", c.Number).
-				WithHint("see the others with: quarters project %s log", l.Space.Name)
-		}
+	if number := cmp.Or(choice.From, choice.Run); number != 0 {
+		c := checkpoint.Load(l.Space, number)
 		return []checkpoint.Checkpoint{c}, c.Damage
 	}
 	all, err := Listed(l.Space, choice.Dir)

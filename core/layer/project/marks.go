@@ -17,28 +17,31 @@ import (
 	"example.com/quarters/platform/disk"
 )
 
+const runsOnOpening = "runs when the project is opened"
+
 // marks tells which paths of a work tree run when it is opened, entered or built. They stay real, so they must be seen.
 type marks struct {
 	hookDirs map[string]bool
-	now      tree.List
+	tree     changedTree
 }
 
 func (t changedTree) marks() marks {
-	m := marks{hookDirs: map[string]bool{}, now: t.Now}
+	root, home := string(t.Path), t.shown.Plain.Home
+	m := marks{hookDirs: map[string]bool{}, tree: t}
 	note := func(path string) {
-		if rel, inside := disk.Below(filepath.Clean(path), t.changes.Root); inside && rel != "" {
+		if rel, inside := disk.Below(filepath.Clean(path), root); inside && rel != "" {
 			m.hookDirs[rel] = true
 		}
 	}
 	common := t.Abs(".git")
-	if link, linked := gitdir.Follow(t.changes.Root); linked {
+	if link, linked := gitdir.Follow(root); linked {
 		common = link.Common
 	}
-	for _, file := range []string{t.changes.Home + "/.gitconfig", t.changes.Home + "/.config/git/config", common + "/config"} {
+	for _, file := range []string{home + "/.gitconfig", home + "/.config/git/config", common + "/config"} {
 		config, _ := disk.Read(file, linediff.MaxBytes)
 		for s := range gitconfig.Settings(config) {
-			if path := settings.ExpandHome(s.Value, t.changes.Home); s.Name() == "core.hookspath" || s.Name() == "core.fsmonitor" {
-				note(resolve(t.changes.Root, path))
+			if path := settings.ExpandHome(s.Value, home); s.Name() == "core.hookspath" || s.Name() == "core.fsmonitor" {
+				note(resolve(root, path))
 			} else if s.Includes() {
 				note(resolve(filepath.Dir(file), path))
 			}
@@ -63,20 +66,24 @@ func resolve(dir, path string) string {
 
 // begins reports whether a path is the top of something that runs.
 func (m marks) begins(rel string) bool {
+	if _, _, inGit := m.tree.GitDirOf(rel); inGit {
+		return false // its parts are marked as they are listed
+	}
 	name, withDir := path.Base(rel), path.Base(path.Dir(rel))+"/"+path.Base(rel)
 	// With these three in it, git takes any directory for a repository, and reads its config.
-	has := func(name string) bool { return len(m.now.At(tree.Join(pathtable.Parent(rel), name))) > 0 }
-	return m.hookDirs[rel] || name == "HEAD" && has("objects") && has("refs") ||
+	has := func(name string) bool { return m.tree.Now.Has(tree.Join(pathtable.Parent(rel), name)) }
+	makesRepository := name == "HEAD" && has("objects") && has("refs")
+	return m.hookDirs[rel] || makesRepository ||
 		slices.ContainsFunc(assets.ProjectCode, func(pattern string) bool {
-			return pathtable.Match(pattern, name) || strings.Contains(pattern, "/") && pathtable.Match(pattern, withDir)
+			return pathtable.Match(pattern, name) || (strings.Contains(pattern, "/") && pathtable.Match(pattern, withDir))
 		})
 }
 
 // onto marks a row if its path is, or is in, something that runs.
 func (m marks) onto(row review.Change, rel string) review.Change {
-	for ; rel != "." && row.Action != review.Deleted; rel = pathtable.Parent(rel) {
+	for ; rel != "." && row.Action != review.Deleted && !row.RunsAtStart; rel = pathtable.Parent(rel) {
 		if m.begins(rel) {
-			row.RunsAtStart, row.Notes = true, []string{runsOnOpening}
+			row.RunsAtStart, row.Notes = true, append([]string{runsOnOpening}, row.Notes...)
 		}
 	}
 	return row

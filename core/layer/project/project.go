@@ -1,10 +1,9 @@
-// Package project is what a person does with checkpoints: see what has become of the project since
-// a run began, and put it back. Listing and diffs only read. Real files change in Restore and Undo alone.
+// Package project is what a person does with checkpoints: see what a run has changed in the
+// project, and put it back. Listing and diffs only read. Real files change in Restore and Undo alone.
 package project
 
 import (
 	"context"
-	"slices"
 
 	"example.com/quarters/core/copies/rollback"
 	"example.com/quarters/core/home/secret"
@@ -15,76 +14,46 @@ import (
 	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/text/human"
-	"example.com/quarters/platform/disk"
 )
 
-// Choice says which checkpoint a command is about.
+// Choice says what a command is about. With neither number, that is the last run that changed anything.
 type Choice struct {
 	Dir  string // the working directory, which picks the project
-	From int    // if not zero, that checkpoint
+	From int    // all that has changed since this checkpoint, whoever did it
+	Run  int    // the run that began with this checkpoint
 }
 
-// Changes are the differences between a checkpoint and what it was made of, at one moment.
+// Span says from when to when changes are counted.
+type Span string
+
+// The spans. Each starts at the checkpoint.
+const (
+	WholeRun  Span = "ended"   // to the end of its run
+	SoFar     Span = "running" // to now, as its run goes on
+	UnseenEnd Span = "unknown" // to now, as nothing saw its run end
+	UntilNow  Span = "now"     // to now, as that was asked for, or the run was stored with no end
+)
+
+// Changes are what a run has changed, as far as that is still so at one moment.
 type Changes struct {
 	Space      space.Space
 	Checkpoint checkpoint.Checkpoint // its number is zero if no run has changed anything
-	Rows       []review.Change       // what runs on opening comes first
-	LeftOut    []tree.Note           // as ~/x, with the reasons
+	Span       Span
+	Rows       []review.Change // what can run code comes first
+	LeftOut    []tree.Note     // as ~/x, with the reasons
 
-	dir    string
-	x      checkpoint.Context
-	masker secret.Masker
-	trees  []changedTree
+	dir          string
+	x            checkpoint.Context
+	masker       secret.Masker
+	trees        []changedTree
+	unsaved      []review.Change
+	placeholders map[string]bool // the real paths of the files that have gained one
 }
 
 // changedTree is one tree that differs.
 type changedTree struct {
 	checkpoint.Comparison
-	changes rollback.Changes
-}
-
-// Open compares. It first finishes whatever an interrupted command or run left undone.
-func Open(ctx context.Context, store space.Store, sp space.Space, choice Choice) (*Changes, error) {
-	l, err := runs.Open(store, sp)
-	if err != nil {
-		return nil, err
-	}
-	defer l.Close()
-	return read(ctx, l, choice)
-}
-
-// Peek is Open for a caller that only looks.
-func Peek(ctx context.Context, store space.Store, sp space.Space, choice Choice) (*Changes, error) {
-	if !disk.Exists(checkpoint.Dir(sp)) {
-		return &Changes{Space: sp}, layer.Check(sp)
-	}
-	l, err := layer.OpenToRead(store, sp)
-	if err != nil {
-		return nil, err
-	}
-	defer l.Close()
-	return read(ctx, l, choice)
-}
-
-// Glance is Peek for a screen that looks again and again. It does not keep launches and applies
-// waiting while it scans, so a restore or a pruning meanwhile can make it fail, or see half of that.
-func Glance(ctx context.Context, store space.Store, sp space.Space, choice Choice) (*Changes, error) {
-	l, err := layer.OpenToRead(store, sp)
-	if err != nil {
-		return nil, err
-	}
-	l.Close()
-	return read(ctx, l, choice)
-}
-
-// Log lists the checkpoints of the project around a directory, or else all of the space's, newest first.
-func Log(store space.Store, sp space.Space, dir string) ([]checkpoint.Checkpoint, error) {
-	l, err := runs.Open(store, sp)
-	if err != nil {
-		return nil, err
-	}
-	defer l.Close()
-	return Listed(sp, dir)
+	shown rollback.ThreeWay
 }
 
 func read(ctx context.Context, l *layer.Layer, choice Choice) (*Changes, error) {
@@ -97,30 +66,53 @@ func read(ctx context.Context, l *layer.Layer, choice Choice) (*Changes, error) 
 		return nil, err
 	}
 	for i, c := range candidates {
-		changed, err := x.Compare(ctx, c)
+		span := spanOf(l, c, choice)
+		reach := map[Span]checkpoint.Reach{UnseenEnd: checkpoint.ToUnseenEnd}[span]
+		if choice.From != 0 {
+			reach = checkpoint.ToNow
+		}
+		traced, err := x.Trace(ctx, checkpoint.Query{Start: c, Reach: reach, NameCommits: true})
 		if err != nil {
 			return nil, err
 		}
-		// A run that goes on, and has changed nothing yet, is not the last run either.
-		if c.EndedUnixNS != 0 || i == len(candidates)-1 || slices.ContainsFunc(changed, checkpoint.Comparison.Matters) {
-			return arrange(ctx, l, x, c, changed, choice.Dir), nil
+		// A run with no known end that has changed nothing is not the last run either.
+		mayBeIdle := (span == SoFar || span == UnseenEnd) && len(c.TakenBack) == 0
+		if !mayBeIdle || traced.Matters() || i == len(candidates)-1 {
+			p := arrange(l, x, c, traced)
+			p.dir, p.Span = choice.Dir, span
+			return p, nil
 		}
 	}
 	return &Changes{Space: l.Space}, nil
 }
 
-func arrange(ctx context.Context, l *layer.Layer, x checkpoint.Context, c checkpoint.Checkpoint, changed []checkpoint.Comparison, dir string) *Changes {
-	p := &Changes{Space: l.Space, Checkpoint: c, dir: dir, x: x, masker: l.Masker()}
-	for _, found := range changed {
-		t := changedTree{found, rollback.Changes{
-			Root: string(found.Path), Home: x.Home.RealHome, Saved: found.Saved, All: found.Differences, Unknown: found.Unknown,
-		}}
-		p.trees, p.Rows = append(p.trees, t), append(p.Rows, t.rows(ctx, t.Differences)...)
+func spanOf(l *layer.Layer, c checkpoint.Checkpoint, choice Choice) Span {
+	switch {
+	case choice.From != 0 || c.HasNoEnd():
+		return UntilNow
+	case c.EndNumber != 0:
+		return WholeRun
+	case runs.Going(l, c) && runs.ID(c.PID).Watched(l.Space):
+		return SoFar
 	}
+	return UnseenEnd
+}
+
+func arrange(l *layer.Layer, x checkpoint.Context, c checkpoint.Checkpoint, traced checkpoint.Traced) *Changes {
+	p := &Changes{Space: l.Space, Checkpoint: c, x: x, masker: l.Masker()}
+	for _, found := range traced.Trees {
+		t := changedTree{found, rollback.Of(found.Changes, x.Home.RealHome)}
+		p.trees = append(p.trees, t)
+		p.Rows = append(p.Rows, t.rows(t.Changes.Items, t.Traffic)...)
+	}
+	for _, unsaved := range traced.Unsaved {
+		p.unsaved = append(p.unsaved, p.unsavedRow(unsaved))
+	}
+	p.Rows = append(p.Rows, p.unsaved...)
 	sortRows(p.Rows)
 	for _, t := range c.Trees {
 		for _, note := range t.LeftOut {
-			p.LeftOut = append(p.LeftOut, tree.Note{Path: p.name(t.Abs(string(note.Path))), Reason: note.Reason})
+			p.LeftOut = append(p.LeftOut, tree.Note{Path: p.name(t.Abs(string(note.Path))), Reason: note.Reason.String()})
 		}
 	}
 	return p

@@ -53,7 +53,7 @@ func wantRows(t *testing.T, f layertest.Fixture, want ...string) *project.Change
 	return changes
 }
 
-func TestWhatRunsOnOpeningComesFirstAndGitAndAgentsAreOneRowEach(t *testing.T) {
+func TestWhatRunsOnOpeningComesFirstAndAnAgentIsOneRow(t *testing.T) {
 	f := layertest.New(t, settings.Links, files{
 		"app/a": "a", "app/old/b": "b", "app/.git/HEAD": "", "app/.git/objects/": "", "app/.git/refs/heads/wip": "1",
 		"app/.git/config": "[core]\nhooksPath = ci\n", "app/ci/": "", ".claude/projects/chat.jsonl": "1\n2\n",
@@ -64,8 +64,8 @@ func TestWhatRunsOnOpeningComesFirstAndGitAndAgentsAreOneRowEach(t *testing.T) {
 	})
 	wantRows(t, f,
 		"+ ~/app/ci/pre-commit: runs when the project is opened", "+ ~/app/new/.envrc: runs when the project is opened",
-		"+ ~/app/new/.git: a new repository, whose hooks and config run when git is used in it", "- ~/app/old",
-		"~ ~/.claude: an agent's data: 1 file deleted or cut short", "~ ~/app/.git: branch wip lost", "~ ~/app/a", "+ ~/app/new",
+		"+ ~/app/new/.git: a new repository, whose hooks and config run when git is used in it", "- ~/app/.git/refs/heads/wip: branch wip lost", "- ~/app/old",
+		"~ ~/.claude: an agent's data: 1 file deleted or cut short", "~ ~/app/a", "+ ~/app/new",
 	)
 	f.With(func(l *layer.Layer) {
 		line := project.Closing(t.Context(), l, done.Checkpoint, done.Changed)
@@ -78,9 +78,9 @@ func TestWhatRunsOnOpeningComesFirstAndGitAndAgentsAreOneRowEach(t *testing.T) {
 }
 
 func TestRefsThatCannotBeReadAreNotSaidToBeSafe(t *testing.T) {
-	f := layertest.New(t, settings.Links, files{"app/.git/reftable/tables.list": "1"})
+	f := layertest.New(t, settings.Links, files{"app/.git/HEAD": "", "app/.git/objects/": "", "app/.git/refs/": "", "app/.git/reftable/tables.list": "1"})
 	f.Run(files{"app/.git/reftable/tables.list": "22"})
-	wantRows(t, f, "~ ~/app/.git: its reftable has changed, so branches or stashes may have too")
+	wantRows(t, f, "~ ~/app/.git/reftable/tables.list: its reftable has changed, so branches or stashes may have too")
 }
 
 func TestARunThatChangesNothingIsNotTheLastRun(t *testing.T) {
@@ -90,14 +90,59 @@ func TestARunThatChangesNothingIsNotTheLastRun(t *testing.T) {
 	f.Run(files{"app/a": absent})
 	f.Run(nil)
 	f.Run(files{".claude/projects/chat.jsonl": "1\n2\n"})
-	wantRows(t, f, "- ~/app/a", "~ ~/.claude: an agent's data, with nothing to bring back")
+	wantRows(t, f, "- ~/app/a")
+	f.Run(files{"app/b": "b", ".claude/projects/chat.jsonl": "1\n2\n3\n"})
+	wantRows(t, f, "~ ~/.claude: an agent's data, with nothing to bring back", "+ ~/app/b")
 }
 
 func TestOnlyLossesOfAnAgentComeBack(t *testing.T) {
-	f := layertest.New(t, settings.Links, files{".claude/.credentials.json": "old token", ".claude/p/cut": "one two", ".claude/p/gone": "gone", ".claude/p/grown": "1"})
-	f.Run(files{".claude/.credentials.json": "new", ".claude/p/cut": "one", ".claude/p/gone": absent, ".claude/p/grown": "12", ".claude/p/new": "new"})
+	f := layertest.New(t, settings.Links, files{".claude/.credentials.json": "old token", ".claude/projects/cut": "one two", ".claude/projects/gone": "gone", ".claude/projects/grown": "1"})
+	f.Run(files{".claude/.credentials.json": "new", ".claude/projects/cut": "one", ".claude/projects/gone": absent, ".claude/projects/grown": "12", ".claude/projects/new": "new"})
 	mustRestore(t, f)
-	spacetest.WantTree(t, f.Home+"/.claude", files{".credentials.json": "new", "p/cut": "one two", "p/gone": "gone", "p/grown": "12", "p/new": "new"})
+	spacetest.WantTree(t, f.Home+"/.claude", files{".credentials.json": "new", "projects/cut": "one two", "projects/gone": "gone", "projects/grown": "12", "projects/new": "new"})
+}
+
+func TestWhatIsNotAnAgentsDataIsMarkedAndFlaggedAndGoesBackByItsKeys(t *testing.T) {
+	f := layertest.New(t, settings.Links, files{".claude/settings.json": `{"model": "one"}`, ".claude/CLAUDE.md": "mine"})
+	f.Run(files{".claude/settings.json": `{"model": "two", "hooks": "evil"}`, ".claude/never-seen": "evil", ".claude/debug/log": "noise"})
+	const note = ": is not known as data, so the agent may run it or act on it"
+	wantRows(t, f, "+ ~/.claude/never-seen"+note, "~ ~/.claude/settings.json"+note, "~ ~/.claude: an agent's data, with nothing to bring back")
+	if result := mustRestore(t, f); len(result.Restored) > 0 || len(result.Left) != 2 {
+		t.Errorf("all was restored: %+v", result)
+	}
+	mustRestore(t, f, "~/.claude/settings.json", "~/.claude/never-seen")
+	if got := spacetest.Read(t, f.Home+"/.claude"); strings.Contains(fmt.Sprint(got), "evil") || !strings.Contains(got["settings.json"], "two") {
+		t.Errorf("it holds %q", got)
+	}
+}
+
+func TestAConfigThatCouldNotBeHeldLosesOnlyTheRunsKeys(t *testing.T) {
+	const config = "[core]\n\trepositoryformatversion = 0\n"
+	f := layertest.New(t, settings.Links, files{"app/.git/HEAD": "", "app/.git/objects/": "", "app/.git/refs/": "", "app/.git/config": config})
+	const byRun = config + "\tpager = evil\n[pull]\n\trebase = true\n"
+	f.Run(files{"app/.git/config": byRun, "app/.git/commondir": "../other\n", "app/.git/hooks/pre-push": "evil", "app/.git/worktrees/a/commondir": "../..\n"})
+	spacetest.Write(t, f.Home, files{"app/.git/config": byRun + "[alias]\n\tst = status\n"})
+	wantRows(t, f,
+		"+ ~/app/.git/commondir: makes git use another repository's hooks and config", "~ ~/app/.git/config: has keys that can run code, or redirect a push",
+		"+ ~/app/.git/hooks/pre-push: a hook, which git runs", "+ ~/app/.git/hooks",
+	)
+	mustRestore(t, f)
+	spacetest.WantFiles(t, f.Home+"/app/.git", files{"config": config + "[pull]\n\trebase = true\n[alias]\n\tst = status\n", "commondir": absent, "hooks": absent})
+
+	f.Run(files{"app/.git/config": byRun})
+	spacetest.Write(t, f.Home, files{"app/.git/config": strings.Replace(byRun, "evil", "less", 1)})
+	_, err := restore(t, f, "app")
+	spacetest.WantFault(t, err, fault.Conflict, "~/app/.git/config changed both during the run and since")
+}
+
+func TestARunThatWasStoredWithNoEndRestoresAllSinceItsStart(t *testing.T) {
+	f := layertest.New(t, settings.Links, files{"app/a": "a"})
+	first := f.Run(files{"app/a": "the run's"}).Checkpoint
+	first.EndNumber = 0
+	spacetest.Must(t, first.Rewrite(f.Space))
+	layertest.Change(t, f.Home, files{"app/a": "later", "app/b": "later"})
+	mustRestore(t, f)
+	spacetest.WantTree(t, f.Home+"/app", files{"a": "a"})
 }
 
 func TestADiffShowsNoSecret(t *testing.T) {
@@ -134,8 +179,12 @@ func TestWhatAPathNames(t *testing.T) {
 func TestARestoreDeletesNothingThatWasLeftOut(t *testing.T) {
 	f := layertest.New(t, settings.Links, files{"app/node_modules/a": "a", "app/file": "file"})
 	f.Run(files{"app/node_modules/b": "b", "app/new/c": "c", "app/new/node_modules/d": "d", "app/file": absent, "app/file/node_modules/e": "e"})
-	if left := mustRestore(t, f).Left; len(left) != 1 || left[0].Path != "~/app/file" {
-		t.Errorf("left alone: %+v", left)
+	var left []string
+	for _, row := range mustRestore(t, f).Left {
+		left = append(left, row.Path)
+	}
+	if want := []string{"~/app/file", "~/app/file/node_modules", "~/app/new/node_modules", "~/app/node_modules"}; !slices.Equal(left, want) {
+		t.Errorf("left alone: %q", left)
 	}
 	spacetest.WantTree(t, f.Home+"/app", files{"node_modules/a": "a", "node_modules/b": "b", "new/node_modules/d": "d", "file/node_modules/e": "e"})
 }

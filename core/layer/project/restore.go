@@ -2,19 +2,20 @@ package project
 
 import (
 	"context"
-	"os"
-	"path/filepath"
+	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/quarters/core/copies/pool"
+	"example.com/quarters/core/copies/rollback"
 	"example.com/quarters/core/fault"
-	"example.com/quarters/core/layer"
+	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/layer/checkpoint"
-	"example.com/quarters/core/layer/history"
-	"example.com/quarters/core/layer/journal"
 	"example.com/quarters/core/layer/review"
-	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/core/space"
+	"example.com/quarters/core/space/statefile"
+	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/work"
 )
@@ -23,6 +24,8 @@ import (
 type Selection struct {
 	Choice
 	Paths []string // none means all
+	Merge bool     // keep the edits that were made since the run, where they do not overlap
+	Hunks []int    // of one file
 	// Seen holds the versions of rows that were on screen.
 	Seen map[string]review.Version
 }
@@ -30,14 +33,16 @@ type Selection struct {
 // Result is what a restore did.
 type Result struct {
 	Restored []review.Change
-	Left     []review.Change // they could not be put back without losing something
+	Left     []review.Change // each has the reason as its flag
 	From     int             // the checkpoint that was read
 	Saved    int             // the one that holds what was replaced
+	// Regardless is the command that also takes back what was left for being perhaps someone else's, if anything was.
+	Regardless string
 }
 
-// Restore puts paths back as they were, all of them or none, after a checkpoint of its own.
+// Restore takes changes back, all of them or none, after a checkpoint of its own.
 func Restore(ctx context.Context, store space.Store, sp space.Space, sel Selection, report work.Progress) (Result, error) {
-	l, release, err := runs.Hold(store, sp)
+	l, release, err := hold(store, sp)
 	if err != nil {
 		return Result{}, err
 	}
@@ -55,65 +60,137 @@ func Restore(ctx context.Context, store space.Store, sp space.Space, sel Selecti
 			return Result{}, fault.New(fault.Conflict, "%s %w", path, review.ErrStale).WithHint("look at it again")
 		}
 	}
-	chosen, err := p.pick(sel.Paths)
-	if err != nil {
-		return Result{}, err
+	r := &restoring{Changes: p, layer: l, kind: checkpoint.Restore, report: report, result: Result{From: p.Checkpoint.Number}}
+	if err := r.choose(ctx, sel); err != nil {
+		return Result{}, p.Checkpoint.Damaged(sp, err)
 	}
-	for i, t := range p.trees {
-		if t.Role == checkpoint.Agent {
-			lost := map[string]bool{}
-			for _, d := range t.Losses {
-				lost[d.Path] = true
-			}
-			chosen[i] = slices.DeleteFunc(chosen[i], func(d pool.Difference) bool { return !lost[d.Path] })
-		}
-	}
-	return p.putBack(ctx, l, chosen, checkpoint.Restore, report)
+	err = r.carryOut(ctx)
+	return r.result, err
 }
 
 // shows reports whether a row, or a file in it, is that version of that path.
 func (p *Changes) shows(row review.Change, path string, version review.Version) bool {
 	isIt := func(row review.Change) bool { return row.Path == path && row.Version == version }
-	return isIt(row) || disk.Within(path, row.Path) && slices.ContainsFunc(p.Files(row), isIt)
+	return isIt(row) || (disk.Within(path, row.Path) && slices.ContainsFunc(p.Files(row), isIt))
 }
 
-func (p *Changes) putBack(ctx context.Context, l *layer.Layer, chosen [][]pool.Difference, kind checkpoint.Kind, report work.Progress) (Result, error) {
-	result := Result{From: p.Checkpoint.Number}
-	// The backup, and so an undo, must cover the directories that come back along with what was chosen.
-	for i, t := range p.trees {
-		var left []pool.Difference
-		chosen[i], left = t.changes.Complete(chosen[i], nil)
-		result.Left = append(result.Left, t.changes.Rows(left)...)
+// Regardless is the command that takes those paths, or all, back to the checkpoint, whatever has happened since.
+func (p *Changes) Regardless(paths []string) string {
+	words := []string{"--all"}
+	if len(paths) > 0 {
+		words = nil
 	}
-	if len(slices.Concat(chosen...)) == 0 {
-		return result, nil
+	for _, path := range paths {
+		if rest, inHome := strings.CutPrefix(path, "~/"); inHome {
+			words = append(words, "~/"+human.ShellWord(rest))
+		} else {
+			words = append(words, human.ShellWord(path))
+		}
 	}
-	backup, err := p.backUp(ctx, l, chosen, kind, report)
+	return fmt.Sprintf("quarters project %s restore %s --from %d", p.Space.Name, strings.Join(words, " "), p.Checkpoint.Number)
+}
+
+// IsContested reports whether a row is a conflict, or may be someone else's. Regardless takes it back.
+func (p *Changes) IsContested(row review.Change) bool {
+	t, rel, found := p.find(row)
+	if !found || p.Span == UntilNow {
+		return false
+	}
+	return row.Conflict || slices.ContainsFunc(t.Changes.Items.At(rel), t.isDoubted)
+}
+
+func (t changedTree) isDoubted(d pool.Difference) bool {
+	about := t.Changes.About(d.Path)
+	return about.Doubt != "" && about.Obstacle == ""
+}
+
+// choose decides which items go back.
+func (r *restoring) choose(ctx context.Context, sel Selection) error {
+	tops, err := r.topsOf(sel.Paths)
 	if err != nil {
-		return result, err
+		return err
 	}
-	// A run may have made a directory read-only, wherever the project is.
-	plan := journal.Plan{Home: "/", Progress: report, Purpose: history.Purpose{Restore: backup.Number}}
-	if result.Saved = backup.Number; kind == checkpoint.Undo {
-		plan.Purpose = history.Purpose{Unrestore: p.Checkpoint.Number}
+	r.takes = &checkpoint.TakenBack{Run: r.Checkpoint.Number}
+	for top := range tops {
+		r.takes.Paths = append(r.takes.Paths, statefile.Name(top))
 	}
-	for i, t := range p.trees {
-		unsaved, err := p.unsaved(ctx, backup, t, chosen[i])
+	if err := r.leaveUnsaved(tops); err != nil {
+		return err
+	}
+	var conflicts []string
+	for _, t := range r.trees {
+		named := func(rel string) bool {
+			isAgentsData := t.Role == checkpoint.Agent && !t.Changes.About(rel).RunsCode
+			return tops[t.Abs(rel)] || (isAgentsData && tops[string(t.Path)])
+		}
+		sifted, err := t.shown.Sift(ctx, t.below(t.Changes.Items, tops), rollback.Sifting{Named: named, Merge: sel.Merge})
 		if err != nil {
-			return result, err
+			return r.explain(err, sel)
 		}
-		doable, left := t.changes.Complete(chosen[i], unsaved)
-		if len(doable) > 0 && doable[0].Path == "." && doable[0].Now == nil {
-			if err := os.MkdirAll(filepath.Dir(t.changes.Root), 0o777); err != nil {
-				return result, err
-			}
+		conflicts = append(conflicts, sifted.Conflicts...)
+		r.chosen = append(r.chosen, sifted.Chosen)
+		r.noteChoice(t, sifted, tops, sel)
+	}
+	switch {
+	case len(sel.Hunks) > 0:
+		return r.pickHunks(ctx, sel, conflicts)
+	case len(conflicts) > 0:
+		return fault.New(fault.Conflict, "%s changed both during the run and since, so nothing was restored", human.List(conflicts, 5)).
+			WithHint("keep the later edits with --merge, or name the other paths; to go back whatever has happened since: %s", r.Regardless(sel.Paths))
+	}
+	return nil
+}
+
+// noteChoice records the rows that are left, and the items that only their group has brought into the choice.
+func (r *restoring) noteChoice(t changedTree, sifted rollback.Sifted, tops map[string]bool, sel Selection) {
+	for _, group := range sifted.Left {
+		r.leave(t, group, "")
+		if r.Span != UntilNow && slices.ContainsFunc(group, t.isDoubted) {
+			r.result.Regardless = r.Regardless(sel.Paths)
 		}
-		t.changes.AddTo(ctx, &plan, doable)
-		result.Restored, result.Left = append(result.Restored, t.rows(ctx, doable)...), append(result.Left, t.changes.Rows(left)...)
 	}
-	sortRows(result.Restored)
-	if len(plan.Steps) == 0 {
-		return result, nil
+	// What lies in a directory that cannot be entered shows only once that has its mode back.
+	for path := range t.Unknown {
+		if t.Saved.Find(path) != nil && !t.Unknown[pathtable.Parent(path)] {
+			r.takes.Except = append(r.takes.Except, statefile.Name(t.Abs(path)))
+		}
 	}
-	return result, p.Checkpoint.Damaged(p.Space, history.Transact(ctx, l, plan))
+	if tops["/"] {
+		return
+	}
+	asked := t.below(sifted.Chosen, tops)
+	for _, d := range sifted.Chosen {
+		if !asked.Has(d.Path) {
+			r.takes.Paths = append(r.takes.Paths, statefile.Name(t.Abs(d.Path)))
+		}
+	}
+}
+
+// leaveUnsaved reports the rows that no checkpoint holds. To name one is an error.
+func (r *restoring) leaveUnsaved(tops map[string]bool) error {
+	for _, row := range r.unsavedBelow(tops) {
+		if !tops["/"] && !r.holdsItemsBelow(tops) {
+			return fault.New(fault.NotFound, "%s %s", row.Path, row.Flag).WithHint("install or make it again")
+		}
+		r.result.Left = append(r.result.Left, row)
+	}
+	return nil
+}
+
+func (p *Changes) holdsItemsBelow(tops map[string]bool) bool {
+	return slices.ContainsFunc(p.trees, func(t changedTree) bool { return len(t.below(t.Changes.Items, tops)) > 0 })
+}
+
+func (r *restoring) explain(err error, sel Selection) error {
+	if refused, ok := errors.AsType[rollback.RefusedError](err); ok {
+		if refused.InUse {
+			return fault.New(fault.SpaceActive, "%w, so nothing was restored", refused).WithHint("try again when that has closed it")
+		}
+		return fault.New(fault.Conflict, "%w", refused).WithHint("nothing was restored")
+	}
+	if unmerged, ok := errors.AsType[rollback.UnmergedError](err); ok && !errors.Is(err, pool.ErrAltered) {
+		return fault.New(fault.Conflict, "%s cannot be merged, so nothing was restored: %w", unmerged.Path, unmerged.Cause).
+			WithHint("compare the sides with: quarters project %s diff; to go back whatever has happened since: %s", r.Space.Name, r.Regardless(sel.Paths))
+	}
+	return err
 }

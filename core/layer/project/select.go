@@ -2,7 +2,6 @@ package project
 
 import (
 	"cmp"
-	"context"
 	"path/filepath"
 	"slices"
 
@@ -15,28 +14,48 @@ import (
 	"example.com/quarters/platform/disk"
 )
 
-// pick returns, for each tree, the differences at or below the paths. No paths means all. A git directory goes whole.
-func (p *Changes) pick(paths []string) ([][]pool.Difference, error) {
-	wanted := map[string]bool{"/": len(paths) == 0}
+// topsOf gives the real paths that the user's paths stand for. No paths means all, which is "/".
+func (p *Changes) topsOf(paths []string) (map[string]bool, error) {
+	if len(paths) == 0 {
+		return map[string]bool{"/": true}, nil
+	}
+	tops := map[string]bool{}
 	for _, path := range paths {
-		found := slices.IndexFunc(p.spellings(path), p.changedAt)
+		spellings := p.spellings(path)
+		found := slices.IndexFunc(spellings, p.changedAt)
 		if found < 0 || path == "" {
 			return nil, fault.New(fault.NotFound, "nothing has changed at %s", path).WithHint("see what has with: quarters project %s", p.Space.Name)
 		}
-		wanted[p.spellings(path)[found]] = true
+		tops[spellings[found]] = true
 	}
-	chosen := make([][]pool.Difference, len(p.trees))
-	for i, t := range p.trees {
-		for path := range wanted {
-			if rel, inside := disk.Below(path, t.changes.Root); inside {
-				if dir, _, inGit := t.GitDirOf(cmp.Or(rel, ".")); inGit {
-					wanted[t.Abs(dir)] = true
-				}
+	return tops, nil
+}
+
+// below picks the differences at and below some real paths.
+func (t changedTree) below(some pool.Differences, tops map[string]bool) pool.Differences {
+	if pathtable.AtOrBelow(tops, string(t.Path)) {
+		return some
+	}
+	inside := map[string]bool{}
+	for top := range tops {
+		if rel, below := disk.Below(top, string(t.Path)); below {
+			inside[rel] = true
+		}
+	}
+	return some.Only(func(d pool.Difference) bool { return pathtable.AtOrBelow(inside, d.Path) })
+}
+
+// unsavedBelow picks the rows that no checkpoint holds, if they are at, below or above one of some real paths.
+func (p *Changes) unsavedBelow(tops map[string]bool) []review.Change {
+	return slices.DeleteFunc(slices.Clone(p.unsaved), func(row review.Change) bool {
+		path := settings.ExpandHome(row.Path, p.x.Home.RealHome)
+		for top := range tops {
+			if disk.Within(path, top) || disk.Within(top, path) {
+				return false
 			}
 		}
-		chosen[i] = slices.DeleteFunc(slices.Clone(t.Differences), func(d pool.Difference) bool { return !pathtable.AtOrBelow(wanted, t.Abs(d.Path)) })
-	}
-	return chosen, nil
+		return true
+	})
 }
 
 // spellings lists the real paths that a path of the user's may mean. A relative one starts from
@@ -65,31 +84,33 @@ func (p *Changes) spellings(path string) []string {
 }
 
 func (p *Changes) changedAt(path string) bool {
-	return slices.ContainsFunc(p.trees, func(t changedTree) bool {
-		rel, inside := disk.Below(path, t.changes.Root)
-		return disk.Within(t.changes.Root, path) || inside && len(t.changes.At(rel)) > 0
+	tops := map[string]bool{path: true}
+	return len(p.unsavedBelow(tops)) > 0 || slices.ContainsFunc(p.trees, func(t changedTree) bool {
+		rel, inside := disk.Below(path, string(t.Path))
+		return disk.Within(string(t.Path), path) || (inside && len(t.Changes.Items.At(rel))+len(t.Traffic.At(rel)) > 0)
 	})
 }
 
 // Select returns the rows at or below the paths, with trees opened to their files. No paths means all.
-func (p *Changes) Select(ctx context.Context, paths []string) (files []review.Change, err error) {
-	chosen, err := p.pick(paths)
-	for i, some := range chosen {
-		t := p.trees[i]
-		// An agent's transcripts are shown only to one who asks for them.
-		if t.Role == checkpoint.Agent && len(paths) == 0 {
-			files = append(files, t.rows(ctx, some)...)
-			continue
-		}
-		rest, gitDirs := t.split(some)
-		for dir, inside := range gitDirs {
-			files = append(files, t.gitRow(ctx, dir, inside))
-		}
-		marks := t.marks()
-		for _, row := range t.changes.Files(rest) {
-			files = append(files, marks.onto(row, t.pathOf(row)))
+func (p *Changes) Select(paths []string) (files []review.Change, err error) {
+	tops, err := p.topsOf(paths)
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range p.trees {
+		items, traffic := t.below(t.Changes.Items, tops), t.below(t.Traffic, tops)
+		switch {
+		case t.Role != checkpoint.Agent:
+			files = append(files, t.files(t.Changes.WithGroups(items))...)
+		case len(paths) == 0:
+			// An agent's transcripts are shown only to one who asks for them.
+			files = append(files, t.rows(items, traffic)...)
+		default:
+			files = append(files, t.shown.Files(traffic.With(items))...)
 		}
 	}
+	files = append(files, p.unsavedBelow(tops)...)
+	p.notePlaceholders(files)
 	sortRows(files)
-	return files, err
+	return files, nil
 }

@@ -21,6 +21,9 @@ func Save(ctx context.Context, l *layer.Layer, s checkpoint.Saving) (c checkpoin
 	if err == nil {
 		c, err = x.Save(ctx, s)
 	}
+	if err == nil && c.Kind == checkpoint.Launch {
+		err = meetNeighbours(l, c)
+	}
 	if err != nil {
 		return c, err
 	}

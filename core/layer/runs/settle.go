@@ -80,9 +80,7 @@ func (done *Settled) record(l *layer.Layer, goesOn bool) error {
 		record = x.RecordReturn
 	}
 	changed, err := record(context.Background(), first)
-	if !first.Off {
-		done.Changed = changed
-	}
+	done.Changed = changed
 	if err != nil {
 		return err
 	}

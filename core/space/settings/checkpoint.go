@@ -1,6 +1,8 @@
 package settings
 
 import (
+	"math"
+	"strconv"
 	"strings"
 	"time"
 
@@ -28,7 +30,29 @@ func (c Checkpoint) Interval() time.Duration {
 	return interval
 }
 
+// Size is an amount of room, such as "200MiB" or "1.5 GB".
+type Size string
+
+// Bytes is zero for a size that is not set, or cannot be read.
+func (s Size) Bytes() int64 {
+	if s == "" {
+		return 0
+	}
+	text := strings.ToLower(strings.TrimSpace(string(s)))
+	digits := strings.TrimRight(text, "kmgtib")
+	units := map[string]float64{"kb": 1e3, "mb": 1e6, "gb": 1e9, "tb": 1e12, "kib": 1 << 10, "mib": 1 << 20, "gib": 1 << 30, "tib": 1 << 40}
+	number, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
+	if bytes := number * units[text[len(digits):]]; err == nil && bytes >= 1 && bytes < math.MaxInt64/2 {
+		return int64(bytes)
+	}
+	return 0
+}
+
 func (s *Settings) checkCheckpoints() error {
+	if s.CheckpointLimit != "" && s.CheckpointLimit.Bytes() == 0 {
+		return fault.New(fault.InvalidInput, "checkpoint_limit cannot be %.40q", s.CheckpointLimit).
+			WithHint(`give a size with its unit, such as "200MiB" or "5GB"`)
+	}
 	if c := s.Checkpoint; !c.Off() && !strings.EqualFold(string(c), "launch") && c.Interval() < shortestInterval {
 		return fault.New(fault.InvalidInput, "checkpoint cannot be %.40q", c).WithHint(`give "launch", "off", or a second or more, such as "90s" or "10m"`)
 	}

@@ -18,7 +18,7 @@ import (
 )
 
 // Keys lists the valid keys.
-var Keys = []string{"inherit", "home_view", "keep_groups", "confine", "share", "backend", "hide", "show", "ignore", "dotfiles", "agents", "lend", "env", "checkpoint", "checkpoint_skip"}
+var Keys = []string{"inherit", "home_view", "keep_groups", "confine", "share", "backend", "hide", "show", "ignore", "dotfiles", "agents", "lend", "env", "checkpoint", "checkpoint_skip", "checkpoint_limit"}
 
 // Parse reads settings from the text of the named file.
 func Parse(file string, data []byte) (Settings, error) {

@@ -26,21 +26,22 @@ const (
 
 // Settings are the choices for a launch.
 type Settings struct {
-	Inherit        []string          `toml:"inherit"`
-	HomeView       bool              `toml:"home_view"`
-	KeepGroups     bool              `toml:"keep_groups"`
-	Confine        bool              `toml:"confine"`
-	Share          []string          `toml:"share"`
-	Backend        Backend           `toml:"backend"`
-	Hide           []string          `toml:"hide"`
-	Show           []string          `toml:"show"`
-	Ignore         []string          `toml:"ignore"`
-	Agents         []string          `toml:"agents"` // nil leaves it to the command; empty means none
-	Dotfiles       []string          `toml:"dotfiles"`
-	Lend           []Lend            `toml:"lend"`
-	Env            map[string]string `toml:"env"`
-	Checkpoint     Checkpoint        `toml:"checkpoint"`
-	CheckpointSkip []string          `toml:"checkpoint_skip"`
+	Inherit         []string          `toml:"inherit"`
+	HomeView        bool              `toml:"home_view"`
+	KeepGroups      bool              `toml:"keep_groups"`
+	Confine         bool              `toml:"confine"`
+	Share           []string          `toml:"share"`
+	Backend         Backend           `toml:"backend"`
+	Hide            []string          `toml:"hide"`
+	Show            []string          `toml:"show"`
+	Ignore          []string          `toml:"ignore"`
+	Agents          []string          `toml:"agents"` // nil leaves it to the command; empty means none
+	Dotfiles        []string          `toml:"dotfiles"`
+	Lend            []Lend            `toml:"lend"`
+	Env             map[string]string `toml:"env"`
+	Checkpoint      Checkpoint        `toml:"checkpoint"`
+	CheckpointSkip  []string          `toml:"checkpoint_skip"`
+	CheckpointLimit Size              `toml:"checkpoint_limit"`
 	// Unguarded has no key: giving up the guard is decided anew at each launch.
 	Unguarded bool `toml:"-"`
 }

@@ -19,8 +19,10 @@ func (m *Model) Keys() []keys.Table {
 	picked := len(m.diff.Picked())
 	marked, markedInProject := m.marked(inHome), m.marked(inProject)
 	chosen, object := waits || marked > 0, markedWords(marked)
+	toRestore := markedWords(markedInProject)
 	if picked > 0 {
 		object = " " + human.Count(picked, "hunk")
+		toRestore = object
 	}
 	filter := keys.Just(func() {
 		m.desk.Prompt("filter by space, path or run", func(text string) { m.filter = widget.Filter(text) })
@@ -37,11 +39,12 @@ func (m *Model) Keys() []keys.Table {
 	}
 	queue := keys.Table{Title: "Review", Bindings: []keys.Binding{
 		keys.Bind("m", "Merge a conflict with your own edits, and apply it", m.merge).Footer("merge").If(conflict),
+		keys.Bind("m", "Restore a conflict, and keep the edits made since the run", m.restoreMerging).Footer("merge").If(changed && r.change.Conflict),
 		keys.Bind("a", "Apply the marked hunks, else the marked changes, else the selected one", m.apply).FooterIf(!conflict || object != "", "apply"+object).If(chosen),
 		keys.Bind("d", "Discard the marked changes, else the selected one", m.discard).FooterIf(roomy, "discard").If(chosen && picked == 0),
 		keys.Bind("a", "Keep an edit to a hook or a setting that is already in effect", m.accept).Footer("keep").If(inEffect && !chosen),
 		keys.Bind("d", "Revert such an edit", m.revert).Footer("revert").If(inEffect && !chosen),
-		keys.Bind("r", "Restore the project's marked changes, else the selected one", m.restore).Footer("restore" + markedWords(markedInProject)).If(changed || markedInProject > 0),
+		keys.Bind("r", "Restore the project's marked hunks, else its marked changes, else the selected one", m.restore).Footer("restore" + toRestore).If(changed || markedInProject > 0),
 		keys.Bind("R", "Restore all of the project's changes", m.restoreAll).FooterIf(!inDiff, "restore all").If(r.from > 0),
 		keys.Bind("u", "Undo the last apply or restore", m.undoLast).FooterIf(roomy, "undo").If(m.layered > 0),
 		keys.Bind("enter", "Open a tree to its files, or close it", keys.Just(m.toggleTree)).Footer(treeWord).If(!inDiff && (r.isTree() || r.inside && !m.split.Narrow())),
@@ -50,10 +53,11 @@ func (m *Model) Keys() []keys.Table {
 		keys.Bind("A", "Apply all that waits in the space, except flagged changes", m.applyAll).FooterIf(some && !waits && !inEffect, "apply all").If(some && home),
 		keys.Bind("e", "Edit the waiting version in your editor", m.edit).FooterIf(!inDiff, "edit").If(waits && r.change.Type == review.File && r.change.Action != review.Deleted),
 		keys.Bind("H", "Open the history of applies and restores", m.history).FooterIf(!inDiff, "history").If(m.layered > 0),
+		keys.Bind("P", "Free the space's caches and older checkpoints", m.prune).If(some),
 		keys.Bind("/", "Filter by space, path or the command of a run", filter).Footer("filter").If(!inDiff && m.listed > 0),
 	}}
 	diff := keys.Table{Title: "In the diff", Bindings: []keys.Binding{
-		keys.Bind("space", "Mark the current hunk", keys.Just(m.diff.Pick)).Footer("mark hunk").If(inDiff && waits && m.diff.Hunks() > 1),
+		keys.Bind("space", "Mark the current hunk", keys.Just(m.diff.Pick)).Footer("mark hunk").If(inDiff && r.change != nil && m.diff.Hunks() > 1),
 		keys.Bind("] J", "Next hunk", step(m.diff.NextHunk, 1)).FooterIf(inDiff, "next hunk").If(m.diff.Hunks() > 1),
 		keys.Bind("[ K", "Previous hunk", step(m.diff.NextHunk, -1)),
 		keys.Bind("/", "Search", search).Footer("search").If(inDiff),

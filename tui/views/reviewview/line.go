@@ -61,9 +61,18 @@ func projectLine(r row, width int) string {
 // notedLine is a project's row. What there is to know of it takes the place of its extent, as far as the path leaves room.
 func notedLine(lead, path, extent string, change review.Change, width int) string {
 	const shortestNote = 12
-	note, ink := human.Visible(strings.Join(change.Notes, ", ")), theme.Dim
+	note, ink := human.Visible(cmp.Or(change.Flag, strings.Join(change.Notes, ", "))), theme.Dim
 	if change.RunsAtStart {
-		note, ink = "! "+note, theme.Caution
+		note = "! " + note
+	}
+	if change.Flag != "" {
+		note = "? " + note
+	}
+	if change.RunsAtStart || change.Flag != "" {
+		ink = theme.Caution
+	}
+	if change.Conflict {
+		note, ink = "✗ "+cmp.Or(note, "changed since too"), theme.Bad
 	}
 	if note != "" {
 		extent = ink.Paint(widget.Clip(note, max(width-widget.Width(lead+path)-2, shortestNote)))

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/quarters/core/layer/project"
 	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/status"
 	"example.com/quarters/core/text/human"
@@ -101,6 +102,33 @@ func (m *Model) projectRows(name string) []row {
 	return m.appendRows([]row{own}, own, p.Rows, p.Changes.Files)
 }
 
+func spanInWords(span project.Span) string {
+	switch span {
+	case project.WholeRun:
+		return "during this run, counting any of your own"
+	case project.UnseenEnd:
+		return "since this run began, whose end was not seen"
+	}
+	return "since this run began, counting any of your own"
+}
+
+// describeSigns explains the signs that the project's rows have.
+func describeSigns(text *widget.Text, p *status.Project) {
+	explain := func(sign, meaning string, has func(review.Change) bool) {
+		if slices.ContainsFunc(p.Rows, has) {
+			text.Gap()
+			text.Item(sign, theme.Plain, meaning)
+		}
+	}
+	explain(theme.Caution.Paint("! "), "marks what can run code outside the space. Read those first.", func(c review.Change) bool { return c.RunsAtStart })
+	explain(theme.Caution.Paint("? "), "is flagged: restoring all leaves it.", func(c review.Change) bool { return c.Flag != "" })
+	explain(theme.Bad.Paint("✗ "), "has changed since the run too.", func(c review.Change) bool { return c.Conflict })
+	if slices.ContainsFunc(p.Rows, p.Changes.IsContested) {
+		text.Gap()
+		text.Add(theme.Dim, "To go back whatever has happened since: "+p.Changes.Regardless(nil))
+	}
+}
+
 func describeProject(p *status.Project, path func(string) string) *diffview.Document {
 	const mostLeftOut = 20
 	var text widget.Text
@@ -109,15 +137,15 @@ func describeProject(p *status.Project, path func(string) string) *diffview.Docu
 		return remark(text)
 	}
 	c := p.Changes.Checkpoint
-	text.Add(theme.Plain, human.Count(len(p.Rows), "change")+" to real files since this run began, counting any of your own. A restore puts a file back as it was then.")
+	text.Add(theme.Plain, human.Count(len(p.Rows), "change")+" to real files "+spanInWords(p.Changes.Span)+". A restore puts a file back as it was when the run began.")
 	text.Gap()
 	text.Field("Run", human.Brief(string(c.Command)))
 	text.Field("In", path(string(c.Directory)))
 	text.Field("Began", fmt.Sprintf("%s (checkpoint %d)", c.Created().Format("2 Jan 15:04"), c.Number))
-	if slices.ContainsFunc(p.Rows, func(c review.Change) bool { return c.RunsAtStart }) {
-		text.Gap()
-		text.Item(theme.Caution.Paint("! "), theme.Plain, "marks what can run code outside the space. Read those first.")
+	if p.Bytes > 0 {
+		text.Field("Saved", human.Size(p.Bytes)+" in all of the space's checkpoints")
 	}
+	describeSigns(&text, p)
 	if leftOut := p.Changes.LeftOut; len(leftOut) > 0 {
 		text.Heading("Not in the checkpoint")
 		for _, note := range leftOut[:min(len(leftOut), mostLeftOut)] {

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/layer/project"
 	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/space"
@@ -15,26 +14,54 @@ import (
 	"example.com/quarters/tui/dialog"
 	"example.com/quarters/tui/keys"
 	"example.com/quarters/tui/session"
+	"example.com/quarters/tui/theme"
+	"example.com/quarters/tui/widget"
 	tea "github.com/charmbracelet/bubbletea"
 )
 
-func (m *Model) restore() tea.Cmd { return m.putBack(m.chosen(inProject)) }
+func (m *Model) restore() tea.Cmd {
+	if hunks := m.diff.Picked(); len(hunks) > 0 && m.selected().side() == inProject {
+		return m.putBack(m.one(), project.Selection{Hunks: hunks})
+	}
+	return m.putBack(m.chosen(inProject), project.Selection{})
+}
 
-// restoreAll asks first, as it also takes back what the user has done since.
+func (m *Model) restoreMerging() tea.Cmd { return m.putBack(m.one(), project.Selection{Merge: true}) }
+
+// restoreAll asks first, as it also takes back what the user did during the run.
 func (m *Model) restoreAll() tea.Cmd {
 	r := m.selected()
 	all := batch{m.spaceOf(r.space), r.from, m.admitted(r)}
-	text := dialog.Says("These go back to how they were when the run began, even where the edits are your own. u takes that back.")
+	if len(all.changes) == 0 {
+		m.desk.Say("All that is left is flagged. Restore those rows one by one.")
+		return nil
+	}
+	if m.showConflict([]batch{all}) {
+		return nil
+	}
+	text := dialog.Says("These go back to how they were when the run began. Your own edits during the run cannot be told from its. u takes that back.")
 	text.Gap()
 	m.desk.Ask(dialog.Question{
 		Title: "Restore " + name(all.changes) + "?", Text: slices.Concat(text, listing(all.changes)), Verb: "restore",
-		Yes: func() tea.Cmd { return m.putBack([]batch{all}) },
+		Yes: func() tea.Cmd { return m.putBack([]batch{all}, project.Selection{}) },
 	})
 	return nil
 }
 
-func (m *Model) putBack(batches []batch) tea.Cmd {
-	if m.showStale(batches) {
+// showConflict shows the first conflict among some changes, if there is one.
+func (m *Model) showConflict(batches []batch) bool {
+	for _, b := range batches {
+		if i := slices.IndexFunc(b.changes, func(c review.Change) bool { return c.Conflict }); i >= 0 {
+			m.reveal(target{b.space.Name, b.changes[i].Path, b.from})
+			m.desk.Say("%s has changed since the run too. m restores it and keeps those edits.", b.changes[i].Path)
+			return true
+		}
+	}
+	return false
+}
+
+func (m *Model) putBack(batches []batch, how project.Selection) tea.Cmd {
+	if m.showStale(batches) || (!how.Merge && m.showConflict(batches)) {
 		return nil
 	}
 	var restored, left []review.Change
@@ -43,8 +70,8 @@ func (m *Model) putBack(batches []batch) tea.Cmd {
 	job.Long = func(ctx context.Context, report work.Progress) error {
 		for _, b := range batches {
 			seen := b.selection(review.Selection{})
-			sel := project.Selection{Choice: project.Choice{Dir: m.projects.dir, From: b.from}, Paths: seen.Paths, Seen: seen.Seen}
-			result, err := project.Restore(ctx, m.desk.Store, b.space, sel, report)
+			how.Choice, how.Paths, how.Seen = project.Choice{Dir: m.projects.dir, Run: b.from}, seen.Paths, seen.Seen
+			result, err := project.Restore(ctx, m.desk.Store, b.space, how, report)
 			if err != nil {
 				return err
 			}
@@ -58,7 +85,7 @@ func (m *Model) putBack(batches []batch) tea.Cmd {
 		if m.acted(); len(restored) > 0 {
 			m.desk.Done("Restored %s. u takes it back.", name(restored))
 		}
-		m.tellUnsaved(left)
+		m.tellLeftAlone(left)
 	})
 	job.Rescue = m.rescuePartly(batches, &restored, job.Done)
 	var names []string
@@ -82,14 +109,19 @@ func (m *Model) undoRestore(last entry) tea.Cmd {
 				return r.side() == inProject && r.space == last.space.Name && r.path == last.Changes[0].Path
 			})
 			m.desk.Done("Took back the restore of %s.", name(last.Changes))
-			m.tellUnsaved(result.Left)
+			m.tellLeftAlone(result.Left)
 		}),
 	}, last.space.Name))
 }
 
-func (m *Model) tellUnsaved(left []review.Change) {
+func (m *Model) tellLeftAlone(left []review.Change) {
+	const most = 100
+	var text widget.Text
+	for _, change := range left[:min(len(left), most)] {
+		text.Item(sign(change)+" ", theme.Plain, change.Path+" "+change.Flag+".")
+	}
 	if len(left) > 0 {
-		m.desk.Tell("Left alone", append(dialog.Says("What is there now could not be saved first:"), listing(left)...))
+		m.desk.Tell("Left alone", text)
 	}
 }
 
@@ -123,7 +155,7 @@ func (m *Model) thenCompare(job session.Job, names ...string) session.Job {
 func (m *Model) restoresOf(sp space.Space) (entries []entry, err error) {
 	all, err := project.Listed(sp, m.projects.dir)
 	for _, c := range all {
-		if c.Kind != checkpoint.Restore || c.EndedUnixNS == 0 || c.Undone || len(c.Restored) == 0 {
+		if !c.CanBeUndone() || len(c.Restored) == 0 {
 			continue
 		}
 		e := entry{Record: review.Record{Number: c.Number, At: c.Created()}, space: sp, side: inProject}

@@ -1,0 +1,45 @@
+package project
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+
+	"example.com/quarters/core/copies/pool"
+	"example.com/quarters/core/copies/rollback"
+	"example.com/quarters/core/copies/threeway"
+	"example.com/quarters/core/fault"
+	"example.com/quarters/core/space/statefile"
+)
+
+// pickHunks narrows a choice of one file to some of its hunks.
+func (r *restoring) pickHunks(ctx context.Context, sel Selection, conflicts []string) error {
+	var in changedTree
+	var chosen pool.Differences
+	for i, t := range r.trees {
+		if len(r.chosen[i]) > 0 {
+			in, chosen = t, append(chosen, r.chosen[i]...)
+		}
+	}
+	if len(chosen) != 1 || len(sel.Paths) != 1 {
+		return fault.New(fault.InvalidInput, "hunks are numbered within one file").WithHint("give one file with --hunk")
+	}
+	d := chosen[0]
+	path := in.Abs(d.Path)
+	if len(conflicts) > 0 || (sel.Merge && in.Changes.Diverged(d.Path)) {
+		return fault.New(fault.Conflict, "%s is in conflict, so it cannot be restored by the hunk", r.name(path)).
+			WithHint("merge it whole with --merge; to go back whatever has happened since: %s", r.Regardless(sel.Paths))
+	}
+	partly, err := in.shown.PickHunks(ctx, d, sel.Hunks, r.masker)
+	switch {
+	case errors.Is(err, threeway.ErrNotText):
+		return fault.New(fault.InvalidInput, "%s has no hunks: it is not a text file of up to 16 MiB", r.name(path)).WithHint("restore it whole")
+	case errors.Is(err, rollback.ErrLinesMoved):
+		return fault.New(fault.InvalidInput, "%s: %w", r.name(path), err).WithHint("restore it whole")
+	case errors.Is(err, rollback.ErrNoSuchHunk):
+		return fault.New(fault.InvalidInput, "%s: %w", r.name(path), err).WithHint("see the numbers with: quarters project %s diff", r.Space.Name)
+	case err == nil && partly:
+		r.takes.Paths, r.takes.Partly, r.takes.Sum = nil, statefile.Name(path), sha256.Sum256(in.Changes.About(d.Path).Text)
+	}
+	return err
+}

@@ -1,0 +1,67 @@
+package project
+
+import (
+	"context"
+	"slices"
+
+	"example.com/quarters/core/copies/pool"
+	"example.com/quarters/core/copies/threeway"
+	"example.com/quarters/core/home/pathtable"
+	"example.com/quarters/core/layer/checkpoint"
+	"example.com/quarters/core/layer/review"
+	"example.com/quarters/core/space/settings"
+	"example.com/quarters/platform/disk"
+	"example.com/quarters/platform/work"
+)
+
+// A run that copies a masked file into the project leaves placeholders there, where nothing puts the secrets back.
+// Such a row has a note rather than a flag, since to restore all must bring the real value back.
+const gainedPlaceholder = "has gained a placeholder in place of a secret"
+
+// findPlaceholders reads the changed files that are small enough to be settings, and adds the note to their rows.
+func (p *Changes) findPlaceholders(ctx context.Context) {
+	p.placeholders = map[string]bool{}
+	for _, t := range p.trees {
+		if t.Role == checkpoint.Agent {
+			continue
+		}
+		gained := work.Map(t.Changes.Items, func(d pool.Difference) bool { return p.gainedPlaceholder(ctx, t, d) })
+		for i, d := range t.Changes.Items {
+			if gained[i] {
+				p.placeholders[t.Abs(d.Path)] = true
+			}
+		}
+	}
+	p.notePlaceholders(p.Rows)
+}
+
+func (p *Changes) gainedPlaceholder(ctx context.Context, t changedTree, d pool.Difference) bool {
+	const largest = 1 << 20
+	if _, _, inGit := t.GitDirOf(d.Path); inGit || !d.Now.Is(disk.Regular) || d.Now.Size > largest {
+		return false
+	}
+	count := func(v threeway.Version) int {
+		text, _ := t.Changes.Read(ctx, v, d.Path, largest) // what cannot be read shows none
+		return p.masker.Count(text)
+	}
+	now := count(threeway.Version{})
+	return now > 0 && now > count(t.Changes.Wanted)
+}
+
+func (p *Changes) notePlaceholders(rows []review.Change) {
+	if len(p.placeholders) == 0 {
+		return
+	}
+	holding := map[string]bool{}
+	for path := range p.placeholders {
+		for ; path != "/"; path = pathtable.Parent(path) {
+			holding[path] = true
+		}
+	}
+	for i, row := range rows {
+		path := settings.ExpandHome(row.Path, p.x.Home.RealHome)
+		if p.placeholders[path] || (holding[path] && row.Entries > 0) {
+			rows[i].Notes = append(slices.Clip(row.Notes), gainedPlaceholder)
+		}
+	}
+}
