@@ -53,9 +53,11 @@ func TestProbeFindsEveryInstalledToolIsolatedAndChangesNothing(t *testing.T) {
 	t.Parallel()
 	w := markedAccount(t, true)
 	need(t, "uv", "mise", "rbenv", "gradle", "codex", "claude", "opencode")
+	// A guarded launch needs some empty directories to mount on, and another launch may be using them by now.
 	const everything = `find ~ . "$XDG_RUNTIME_DIR" ! -path "$XDG_RUNTIME_DIR" ! -path "$XDG_RUNTIME_DIR/gnupg" \
 		\( -type d -print -o -printf '%p %s %T@\n' \)
-		find /tmp -maxdepth 1 -user "$USER"`
+		find /tmp -maxdepth 1 -user "$USER" ! -name 'quarters-[0-9]*' ! -name '*-daemon-[0-9]*'
+		for dir in /tmp/quarters-$(id -u) /tmp/*-daemon-$(id -u); do if test -d $dir; then ls -A $dir; fi; done`
 	w.sh(`mkdir ~/.rbenv; mkdir -p ~/.local/share/mise`)
 	before := w.sh(everything)
 	var report struct{ Tools []probedTool }

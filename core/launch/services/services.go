@@ -50,7 +50,7 @@ func find(store space.Store) (s Sockets, err error) {
 		return s, fault.New(fault.Unsupported, "cannot list the sockets to take away: %w", err).WithHint("mount /proc")
 	}
 	env, runtimeDirs := store.Host.Env, runtimeDirs(store.Host)
-	s.Places = resolved(slices.Concat(runtimeDirs, places(store)))
+	s.Places = resolved(slices.Concat(runtimeDirs, places(store, runtimeDirs)))
 	s.KeepAbstract = usesAbstractDisplay(env, names)
 
 	display := displaySockets(env)
@@ -75,11 +75,13 @@ func runtimeDirs(h hostenv.Host) []string {
 }
 
 // places lists where else servers are known to be, and makes the directories of those that are started on demand.
-func places(store space.Store) (paths []string) {
+func places(store space.Store, runtimeDirs []string) (paths []string) {
 	h := store.Host
 	onDemand := append(store.RuntimeBases(), spell(cmp.Or(h.Env["TMUX_TMPDIR"], "/tmp")+"/tmux-{uid}", h))
 	for _, dir := range onDemand {
-		_ = os.Mkdir(dir, 0o700) // where it cannot be made, no server can make it either
+		if !slices.Contains(runtimeDirs, filepath.Dir(dir)) {
+			_ = os.Mkdir(dir, 0o700) // where it cannot be made, no server can make it either
+		}
 	}
 	paths = slices.Concat(onDemand, AgentSocketDirs(h))
 	for _, place := range assets.SocketPlaces {
