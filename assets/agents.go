@@ -126,3 +126,13 @@ func AgentRows(add func(pattern string, traits Trait)) {
 		}
 	}
 }
+
+// AgentOfCommand returns the agent that a command line starts, if it starts one.
+func AgentOfCommand(command []string) (agent CodingAgent, found bool) {
+	for _, agent := range Agents {
+		if len(command) > 0 && slices.Contains(agent.Commands, path.Base(command[0])) {
+			return agent, true
+		}
+	}
+	return agent, false
+}

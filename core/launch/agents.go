@@ -17,68 +17,68 @@ import (
 	"example.com/quarters/platform/sandbox"
 )
 
-// agents names the agents whose state this run may use, and reports whether it needs them.
-// A shell has them all only because the user may start any in it.
-func (s *session) agents() (names []string, needed bool) {
-	if s.rules.Agents != nil {
-		return s.rules.Agents, true
-	}
-	for _, agent := range assets.Agents {
-		if len(s.Command) > 0 && slices.Contains(agent.Commands, filepath.Base(s.Command[0])) {
-			return []string{agent.Name}, true
-		}
-	}
-	if s.Trial {
-		return nil, false
-	}
-	return assets.AgentNames(), false
+// agentChoice says whose logins and state a layered run may use.
+type agentChoice struct {
+	names []string
+	// needed is unset for a shell, which has them all only because the user may start any in it.
+	needed bool
+	// joinable lets a later launch bring in an agent that this one is started without.
+	joinable bool
 }
 
-func (s *session) hiddenAgents() []string {
-	passing, _ := s.agents()
-	return slices.DeleteFunc(assets.AgentNames(), func(name string) bool { return slices.Contains(passing, name) })
+func chooseAgents(req Request, rules settings.Settings) agentChoice {
+	var choice agentChoice
+	agent, isAgent := assets.AgentOfCommand(req.Command)
+	switch {
+	case rules.Agents != nil:
+		choice = agentChoice{names: rules.Agents, needed: true}
+	case isAgent:
+		choice = agentChoice{names: []string{agent.Name}, needed: true}
+	case !req.Trial:
+		choice = agentChoice{names: assets.AgentNames()}
+	}
+	choice.joinable = len(choice.hidden()) > 0 && !req.Trial && layer.CanRefuseCopies()
+	return choice
 }
 
-// mayBeJoined reports whether a later launch can bring in an agent that this one is started without.
-func (s *session) mayBeJoined() bool {
-	hidesSome := len(s.hiddenAgents()) > 0
-	return hidesSome && !s.Trial && layer.CanRefuseCopies()
+func (c agentChoice) hidden() []string {
+	return slices.DeleteFunc(assets.AgentNames(), func(name string) bool { return slices.Contains(c.names, name) })
 }
 
 // checkAgents sees to it that this run asks only for the agents that it can have beside the runs under way.
 // It fails if it needs another.
-func (s *session) checkAgents(l *layer.Layer, wanted *inventory.Concealment) error {
-	passing, needed := s.agents()
-	lacking := slices.DeleteFunc(slices.Clone(passing), func(name string) bool { return !slices.Contains(l.Setup().HiddenAgents, name) })
+func (r *layeredLaunch) checkAgents(wanted *inventory.Concealment) error {
+	running := r.layer.Setup()
+	lacking := slices.DeleteFunc(slices.Clone(r.agents.names), func(name string) bool { return !slices.Contains(running.HiddenAgents, name) })
 	switch {
-	case len(lacking) == 0 || l.Setup().Joinable:
+	case len(lacking) == 0 || running.Joinable:
 		return nil
-	case needed:
-		return fault.New(fault.SpaceActive, "what runs in %q was started with the login of %s hidden", s.Space.Name, human.List(lacking, 4)).
-			WithHint("use another space; or stop this one, and name all its agents in the setting agents: quarters edit %s", s.Space.Name)
-	case len(s.Command) == 0:
-		s.notice("Only the agents that already run here have their logins. To have more at once, set agents with: quarters edit %s", s.Space.Name)
+	case r.agents.needed:
+		return fault.New(fault.SpaceActive, "what runs in %q was started with the login of %s hidden", r.Space.Name, human.List(lacking, 4)).
+			WithHint("use another space; or stop this one, and name all its agents in the setting agents: quarters edit %s", r.Space.Name)
+	case len(r.Command) == 0:
+		r.notices.add("Only the agents that already run here have their logins. To have more at once, set agents with: quarters edit %s", r.Space.Name)
 	}
 	wanted.HiddenAgents = slices.Sorted(slices.Values(append(wanted.HiddenAgents, lacking...)))
 	return nil
 }
 
 // openDoors points agents at their real directories, for their locks and databases. The user's own value for such a variable stands.
-func (s *session) openDoors(l *layer.Layer, doors []agentstate.Door, env hostenv.Env) error {
+func (r *layeredLaunch) openDoors(doors []agentstate.Door, env hostenv.Env) error {
 	for _, door := range doors {
 		if _, chosen := env[door.Var]; chosen {
 			continue
 		}
 		at := door.Dir
-		if s.plan.Empty() || !l.Choice().CanHoldBack() {
-			s.admit(settings.Share{Path: door.Dir})
+		if r.fence.Empty() || !r.layer.Choice().CanHoldBack() {
+			r.fence.Admit(settings.Share{Path: door.Dir})
 		} else {
-			at = s.runtimeShare().Path + "/agents/" + door.Agent
+			at = r.fence.RuntimeDir().Path + "/agents/" + door.Agent
 			// No one may list their directory, or a careless rm -rf would go through them.
 			if err := cmp.Or(os.MkdirAll(at, 0o700), os.Chmod(filepath.Dir(at), 0o300)); err != nil {
 				return err
 			}
-			s.plan.Doors = append(s.plan.Doors, sandbox.Door{Dir: door.Dir, At: at, Shut: door.Shut})
+			r.fence.Doors = append(r.fence.Doors, sandbox.Door{Dir: door.Dir, At: at, Shut: door.Shut})
 		}
 		env[door.Var] = filepath.Join(at, door.File)
 	}

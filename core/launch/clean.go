@@ -1,35 +1,34 @@
 package launch
 
 import (
-	"cmp"
-	"path/filepath"
-	"runtime"
+	"errors"
 	"slices"
 
 	"example.com/quarters/core/fault"
-	"example.com/quarters/core/home/inventory"
-	"example.com/quarters/core/launch/environ"
+	"example.com/quarters/core/home/identity"
 	"example.com/quarters/core/space/binding"
-	"example.com/quarters/core/space/hostenv"
+	"example.com/quarters/core/space/dotfiles"
 	"example.com/quarters/core/space/settings"
-	"example.com/quarters/platform/disk"
+	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/proc"
 )
 
-func (s *session) runClean() (proc.Exit, error) {
-	if err := s.updateHome(); err != nil {
+// runClean is the whole launch of a clean space.
+func runClean(s *session) (proc.Exit, error) {
+	if err := updateCleanHome(s); err != nil {
 		return proc.Exit{}, err
 	}
 	env, err := s.prepare()
 	if err != nil {
 		return proc.Exit{}, err
 	}
+	isReadOnly := func(share string) bool { return settings.ParseShare(share, "/").ReadOnly }
 	if s.rules.HomeView || s.rules.Confine {
-		defer s.clearMountPoints()
+		enclosed := &enclosedLaunch{session: s}
+		defer enclosed.tidy()
 		s.supervisor.AdoptOrphans()
-		defer s.dismissAgentServers()
-		err = s.enclose(env)
-	} else if slices.ContainsFunc(s.rules.Share, func(text string) bool { return settings.ParseShare(text, "/").ReadOnly }) {
+		err = enclosed.plan(env)
+	} else if slices.ContainsFunc(s.rules.Share, isReadOnly) {
 		err = fault.New(fault.InvalidInput, "nothing would keep a share read-only: a clean space can write wherever you can").
 			WithHint("add --confine or --home-view")
 	}
@@ -41,78 +40,28 @@ func (s *session) runClean() (proc.Exit, error) {
 	}
 	exit, err := s.supervise(env, func(int) {})
 	if failure := binding.FollowAfterRun(s.Store, s.Space); failure != nil {
-		s.notice("The host's git still has the earlier git settings of %s: %v", s.Space.Name, failure)
-		s.tell()
+		s.notices.add("The host's git still has the earlier git settings of %s: %v", s.Space.Name, failure)
+		s.notices.tell(s.Notice)
 	}
 	return exit, err
 }
 
-// enclose plans a home view, confinement, or both.
-func (s *session) enclose(env hostenv.Env) error {
-	if runtime.GOOS != "linux" {
-		return onlyLinux()
+// updateCleanHome brings a clean space's dotfiles in step, and says where its identity is the host's.
+func updateCleanHome(s *session) error {
+	copied, err := dotfiles.Sync(s.Store, s.Space, s.rules)
+	if len(copied.Edited) > 0 {
+		s.notices.add("The space has its own %s, so the host's was not copied. Delete the space's to get the host's.", human.List(copied.Edited, 5))
 	}
-	home, err := s.Store.Host.RealHome()
-	covered := home
-	if err == nil && s.rules.HomeView {
-		covered, err = filepath.EvalSymlinks(s.spec.Home)
+	for _, name := range identity.SharedConfigs(s.Space.Home(), s.Store.Host.RealHome) {
+		s.notices.add("~/%s in this space is a link to the host's: it uses the host's identity, and a change here changes the host. See: quarters doctor %s", name, s.Space.Name)
 	}
 	if err != nil {
 		return err
 	}
-	cwd, err := s.workingDir(covered)
-	if err != nil {
-		return err
-	}
-	s.dir = cwd
-	var through []settings.Share
-	var hidden []string
-	// A home view alone has nothing to decide about a directory that it does not cover.
-	if s.rules.Confine || len(s.rules.Share) > 0 || disk.Within(cwd, covered) {
-		if through, hidden, err = s.passThroughAll(cwd, slices.Compact([]string{home, covered})); err != nil {
-			return err
-		}
-	}
-	borrowed := s.borrow(env, home, cwd, through)
-	if s.rules.HomeView {
-		if err := s.viewHome(covered, cwd, through, borrowed); err != nil {
-			return err
-		}
-	}
-	s.separateAgentServers(env)
-	if !s.rules.Confine {
+	err = dotfiles.SyncGitIgnore(s.Store.Host, s.Space)
+	if errors.Is(err, dotfiles.ErrIgnoreElsewhere) {
+		s.notices.add("Your git ignore patterns do not hold here, since %v. Check core.excludesFile in the space.", err)
 		return nil
 	}
-	policy := &s.plan.Policy
-	policy.NoAccess = slices.Concat(policy.NoAccess, []string{home, covered, s.Store.Root}, hidden)
-	own := []settings.Share{{Path: s.Space.Home()}, {Path: s.Space.Root + "/" + environ.StandbyName, ReadOnly: true}}
-	// Below a view, only what it has made room for can be shown.
-	s.admit(slices.DeleteFunc(slices.Concat(own, through, borrowed.shares()), func(share settings.Share) bool {
-		return s.rules.HomeView && disk.Within(share.Path, covered)
-	})...)
-	s.confine()
-	s.explainFences(through)
-	return cmp.Or(s.reachPnpmStore(env), s.withholdServices(env, through))
-}
-
-// passThroughAll returns what endangers none of the homes, and the hidden paths outside them.
-// There are two when HOME does not name the passwd home that a view covers.
-func (s *session) passThroughAll(cwd string, homes []string) (through []settings.Share, hidden []string, err error) {
-	h := s.Store.Host
-	for i, home := range homes {
-		surveyed, err := inventory.Take(inventory.Options{Home: h.Home(), RealHome: home, Moves: h.Env, Settings: s.rules, Store: s.Store.Root})
-		if err != nil {
-			return nil, nil, err
-		}
-		passing, _, err := s.passThrough(cwd, surveyed)
-		if err != nil {
-			return nil, nil, err
-		}
-		through = slices.DeleteFunc(passing, func(share settings.Share) bool { return i > 0 && !slices.Contains(through, share) })
-		hidden = append(hidden, surveyed.HiddenOutside()...)
-		for _, share := range through {
-			s.plan.Policy.NoAccess = append(s.plan.Policy.NoAccess, surveyed.UnwantedIn(share.Path)...)
-		}
-	}
-	return through, hidden, nil
+	return err
 }

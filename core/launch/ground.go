@@ -3,51 +3,57 @@ package launch
 import (
 	"cmp"
 	"maps"
-	"slices"
 
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/home/passthrough"
 	"example.com/quarters/core/launch/environ"
+	"example.com/quarters/core/launch/toolchain"
 	"example.com/quarters/core/space/holders"
 	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
+	"example.com/quarters/platform/lock"
 )
 
 // ground is the clean space that a layer stands on, as one launch of the layer needs it.
 type ground struct {
-	*session                   // as if it were launched itself
-	env      hostenv.Env       // what that launch would get
-	home     *inventory.Survey // the user's own
+	clean     *session          // as if it were launched itself, with no view and no confinement
+	env       hostenv.Env       // what that launch would get
+	usersHome *inventory.Survey // nil until it is ready
 }
 
 // standOnGround puts the clean space that the layer stands on in the host's place, for the rest of the launch.
 // The layer then takes its home, its variables and its lends from that space alone.
-func (s *session) standOnGround() error {
+// It returns nil for a layer on the user's own home.
+func standOnGround(s *session) (*ground, error) {
 	if s.Space.On == "" {
-		s.leaveCallersSpace()
-		return nil
+		leaveCallersSpace(s)
+		return nil, nil
 	}
 	clean, err := s.Store.Ground(s.Space.On)
 	if err != nil {
-		return fault.New(fault.Of(err).Kind, "%q stands on %q: %w", s.Space.Name, s.Space.On, err).
+		return nil, fault.New(fault.Of(err).Kind, "%q stands on %q: %w", s.Space.Name, s.Space.On, err).
 			WithHint("finish an interrupted rename with: quarters recover --confirm stale-state")
 	}
+	rules, err := settings.Load(clean.SettingsPath())
+	if err != nil {
+		return nil, err
+	}
+	rules.HomeView, rules.Confine = false, false
 	g := &ground{}
-	if g.session, err = newSession(Request{Store: s.Store, Space: clean, Anywhere: true, AsGround: true}); err != nil {
-		return err
+	if g.clean, err = newSessionWith(Request{Store: s.Store, Space: clean, Anywhere: true}, rules); err != nil {
+		return nil, err
 	}
-	if g.env, err = g.environment(); err != nil {
-		return err
+	if g.env, err = g.clean.environment(); err != nil {
+		return nil, err
 	}
-	s.ground = g
-	s.useHost(g.spec.AsHost(g.env))
-	return nil
+	s.useHost(g.clean.spec.AsHost(g.env))
+	return g, nil
 }
 
 // leaveCallersSpace keeps the settings and keys of the clean space in whose shell the launch was typed from a layer on the user's home.
-func (s *session) leaveCallersSpace() {
+func leaveCallersSpace(s *session) {
 	if host := s.Store.Host; host.Space != "" {
 		host.Env = environ.WithSettingsOf(holders.EnteredFrom(s.Store), host.Env)
 		s.useHost(host)
@@ -59,66 +65,57 @@ func (s *session) useHost(host hostenv.Host) {
 	s.spec.Inherit = environ.Inherited(s.rules.Inherit, host.Env)
 }
 
-// ready brings the clean home up to date, and makes the files that its git and its ssh need for a lend.
-func (g *ground) ready() (release func(), err error) {
-	held, err := share(g.Store, g.Space)
+// makeReady brings the clean home up to date, and makes the files that its git and its ssh need for a lend.
+// It returns the clean space's lease.
+func (g *ground) makeReady() (*lock.Lock, error) {
+	store := g.clean.Store
+	lease, err := takeLease(store, g.clean.Space)
 	if err != nil {
 		return nil, err
 	}
-	host := g.Store.Host
-	realHome, err := host.RealHome()
+	realHome, err := store.Host.RealHome()
 	if err == nil {
-		err = cmp.Or(g.updateHome(), g.spec.Furnish())
+		err = cmp.Or(updateCleanHome(g.clean), g.clean.spec.Furnish())
 	}
 	if err == nil {
-		g.home, err = inventory.Take(inventory.Options{Home: host.Home(), RealHome: realHome, Moves: host.Env, Store: g.Store.Root})
+		g.usersHome, err = inventory.Take(inventory.Options{Home: store.Host.Home(), RealHome: realHome, Moves: store.Host.Env, Store: store.Root})
 	}
 	if err != nil {
-		held.Release()
+		lease.Release()
 		return nil, err
 	}
-	return held.Release, nil
+	return lease, nil
 }
 
-// homeAround is the survey that judges whether a path may pass through: the layer's own, or that of the user's home.
-func (s *session) homeAround(path string, own *inventory.Survey) *inventory.Survey {
-	if s.ground == nil || disk.Within(path, own.RealHome) {
-		return own
-	}
-	return s.ground.home
-}
-
-// lendersHost is whose credentials a lend uses.
-func (s *session) lendersHost() hostenv.Host {
-	if s.ground == nil {
-		return s.Store.Host
-	}
-	env := maps.Clone(s.ground.env)
+// asLender is the host whose credentials a lend uses.
+func (g *ground) asLender() hostenv.Host {
+	env := maps.Clone(g.env)
 	delete(env, hostenv.SpaceRootVar) // or the keeper would count as a program of the clean space, and stop with it
 	return hostenv.Host{Env: env}
 }
 
-// refuseUsersHome leaves a layer on a clean space as much of the user's own home as that space sees when it is confined.
-func (s *session) refuseUsersHome(through []settings.Share, cwd string) {
-	g := s.ground
-	if g == nil {
-		return
+// refuseUsersHome leaves the layer as much of the user's own home as the clean space sees when it is confined.
+func (g *ground) refuseUsersHome(s *session, through settings.Shares, cwd string) {
+	clean := g.clean.Space
+	s.fence.Refuse(g.usersHome.RealHome, s.Store.Root)
+	s.fence.Refuse(g.usersHome.HiddenOutside()...)
+	if s.fence.View == nil {
+		s.fence.Policy.Read = append(s.fence.Policy.Read, clean.Home()) // the layer's links lead there
 	}
-	g.rules.Confine = true // so that it borrows the version managers read-only
-	policy := &s.plan.Policy
-	policy.NoAccess = slices.Concat(policy.NoAccess, []string{g.home.RealHome, g.Store.Root}, g.home.HiddenOutside())
-	if s.plan.View == nil {
-		policy.Read = append(policy.Read, g.Space.Home()) // the layer's links lead there
-	}
-	s.admit(g.borrow(g.env, g.home.RealHome, cwd, through).shares()...)
-	if inShare(cwd, through) || disk.Within(cwd, g.Space.Home()) {
+	needs := toolchain.Search{
+		Spec: g.clean.spec, Env: g.env, Home: g.usersHome.RealHome, Dir: cwd, Through: through,
+		ShareLinks: g.clean.place.LinksToShares(), ReadOnly: true,
+	}.Find()
+	s.fence.Admit(needs.Shares()...)
+	if through.Include(cwd) || disk.Within(cwd, clean.Home()) {
 		return
 	}
 	// No layer catches writes here, as one does in the home that it shows, but the run may read its own directory.
 	here, bound := s.bindings.CleanAt(cwd)
-	if project, _ := passthrough.Project(cwd, g.home); s.Trial || (bound && here.Space == g.Space.Name) {
+	if s.place.CatchesProject || (bound && here.Space == clean.Name) {
+		project, _ := passthrough.Project(cwd, g.usersHome)
 		for _, dir := range project {
-			s.admit(settings.Share{Path: dir.Path, ReadOnly: true})
+			s.fence.Admit(settings.Share{Path: dir.Path, ReadOnly: true})
 		}
 	}
 }

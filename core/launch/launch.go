@@ -28,12 +28,10 @@ type Request struct {
 	Command []string          // empty for a shell
 	Shell   string            // instead of the space's own
 	Login   bool
-	// Trial catches the working directory too.
+	// Trial is a launch of quarters try. It catches the project too, and gets no agent's login unasked.
 	Trial bool
 	// Anywhere lets a space, and its git, into the directories of others.
 	Anywhere bool
-	// AsGround asks only for what a layer that stands on the space needs of it, with no view and no confinement.
-	AsGround bool
 	// Hooked starts a shell that ends once it is outside the space's directories.
 	Hooked bool
 	// Notice hears what the user should know before the program starts.
@@ -58,10 +56,7 @@ type Outcome struct {
 func Environment(req Request) (hostenv.Env, error) {
 	s, err := newSession(req)
 	if err == nil && req.Space.Kind == space.Layered {
-		err = s.standOnGround()
-	}
-	if err == nil && req.Space.Kind == space.Layered {
-		err = s.predictView()
+		err = predictLayered(s)
 	}
 	if err != nil {
 		return nil, err
@@ -92,10 +87,11 @@ func run(req Request, supervisor *proc.Supervisor) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	if s.supervisor = supervisor; req.Space.Kind == space.Layered || s.rules.Confine {
-		s.services = services.Look(req.Store)
+	s.supervisor = supervisor
+	if req.Space.Kind == space.Layered || s.rules.Confine {
+		s.usersSockets = services.Look(req.Store)
 	}
-	held, err := share(req.Store, req.Space)
+	held, err := takeLease(req.Store, req.Space)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -103,14 +99,14 @@ func run(req Request, supervisor *proc.Supervisor) (Outcome, error) {
 	defer func() { s.leaveRoster() }()
 	req.Space.MarkUsed()
 	if req.Space.Kind == space.Layered {
-		return s.runLayered()
+		return runLayered(s)
 	}
-	exit, err := s.runClean()
+	exit, err := runClean(s)
 	return Outcome{Exit: exit}, err
 }
 
-// share takes the lease. No program may see a home in which a restore was cut short, so that is finished first.
-func share(store space.Store, sp space.Space) (*lock.Lock, error) {
+// takeLease shares the space with other launches. No program may see a home in which a restore was cut short, so that is finished first.
+func takeLease(store space.Store, sp space.Space) (*lock.Lock, error) {
 	held, err := lease.Share(sp)
 	if err != nil || !disk.Exists(lifecycle.RestoreJournalPath(sp)) {
 		return held, err

@@ -1,152 +1,152 @@
 package launch
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"path/filepath"
 	"runtime"
 	"syscall"
 	"time"
 
 	"example.com/quarters/core/fault"
-	"example.com/quarters/core/home/secret"
+	"example.com/quarters/core/home/finder"
+	"example.com/quarters/core/launch/keeper"
+	"example.com/quarters/core/launch/lend"
 	"example.com/quarters/core/layer"
+	"example.com/quarters/core/layer/checkpoint"
+	"example.com/quarters/core/layer/remotes"
 	"example.com/quarters/core/layer/runs"
-	"example.com/quarters/core/space/statefile"
-	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/proc"
 	"example.com/quarters/platform/sandbox"
 )
 
-// The last user of an overlay may be on its way out: too late to join, too early to mount anew.
-const unmountPatience = 10 * time.Second
+// layeredLaunch is one launch of a layered space. Its steps are in attempt, and in the files beside this one.
+type layeredLaunch struct {
+	*session
+	layer  *layer.Layer // locked until the program has started, so that the next launch finds its mount
+	ground *ground      // nil for a layer on the user's own home
+	agents agentChoice
 
-func (s *session) runLayered() (outcome Outcome, err error) {
+	secrets    finder.Result    // in the home
+	difference layer.Difference // from the view of the runs that were there first
+	written    []string         // the project and the writable shares
+	saved      []checkpoint.Root
+	logins     []string // of agents, which are carried both ways while the run lasts
+
+	watch   *runs.Watch // nil until the run is about to start
+	remotes *remotes.Watch
+	keeper  *keeper.Keeper
+	loan    *lend.Loan // nil if nothing is lent
+}
+
+// runLayered is the whole launch of a layered space.
+func runLayered(s *session) (outcome Outcome, err error) {
 	if _, err := s.Store.Host.RealHome(); err != nil {
 		return outcome, err
 	}
 	if s.rules.Confine && runtime.GOOS != "linux" {
 		return outcome, onlyLinux()
 	}
-	if err := s.standOnGround(); err != nil {
+	r := &layeredLaunch{session: s, agents: chooseAgents(s.Request, s.rules)}
+	if r.ground, err = standOnGround(s); err != nil {
 		return outcome, err
 	}
-	if s.ground != nil {
-		release, err := s.ground.ready()
+	if r.ground != nil {
+		lease, err := r.ground.makeReady()
 		if err != nil {
 			return outcome, err
 		}
-		defer release()
+		defer lease.Release()
+		r.place.UsersHome = r.ground.usersHome
 	}
-	// The layer stays locked until the program has started, so that the next launch finds its mount.
-	l, err := layer.Open(s.Store, s.Space)
-	if err != nil {
+	if r.layer, err = layer.Open(s.Store, s.Space); err != nil {
 		return outcome, err
 	}
-	defer l.Close()
-	s.supervisor.AdoptOrphans()
-	outcome.Exit, err = s.startLayered(l)
-	lent := s.loan.End()
-	defer s.endWatch()
-	defer func() { s.keeper.Dismiss() }()
+	defer r.layer.Close()
+	r.supervisor.AdoptOrphans()
+	outcome.Exit, err = r.attemptUntilMounted()
+	lent := r.loan.End()
+	defer r.stopWatchingRemotes()
+	defer r.keeper.Dismiss()
 	if err != nil {
-		return outcome, errors.Join(err, s.cancelRun(l))
+		return outcome, errors.Join(err, r.cancelRun())
 	}
-	l.Close()
-	outcome.Exit = s.supervisor.Afterwards(outcome.Exit, func() { outcome.Aftermath, outcome.Unsettled = s.settle(l) })
+	r.layer.Close()
+	outcome.Exit = r.supervisor.Afterwards(outcome.Exit, func() { outcome.Aftermath, outcome.Unsettled = r.settle() })
 	outcome.Remarks = append(lent, outcome.Remarks...)
 	return outcome, nil
 }
 
-func (s *session) startLayered(l *layer.Layer) (proc.Exit, error) {
+// The last user of an overlay may be on its way out: too late to join, too early to mount anew.
+const unmountPatience = 10 * time.Second
+
+// attemptUntilMounted starts again if the overlay could not be mounted, and that can be helped.
+func (r *layeredLaunch) attemptUntilMounted() (proc.Exit, error) {
+	deadline := time.Now().Add(unmountPatience)
 	recheck := false
-	for deadline := time.Now().Add(unmountPatience); ; {
-		exit, err := s.tryLayered(l, recheck)
-		failed, ok := errors.AsType[*sandbox.SetupError](err)
+	for {
+		exit, err := r.attempt(recheck)
+		failed, inSetup := errors.AsType[*sandbox.SetupError](err)
 		switch {
-		case !ok || !l.Choice().CoversHome():
+		case !inSetup || !r.layer.Choice().CoversHome():
 			return exit, err
 		case errors.Is(err, syscall.EBUSY) && time.Now().Before(deadline):
 			time.Sleep(10 * time.Millisecond)
 		case errors.Is(err, syscall.EBUSY):
-			return exit, fault.New(fault.SpaceActive, "the overlay of %q is mounted where this launch cannot join it", s.Space.Name).
-				WithHint("end what runs in it with: quarters stop %s", s.Space.Name)
+			return exit, fault.New(fault.SpaceActive, "the overlay of %q is mounted where this launch cannot join it", r.Space.Name).
+				WithHint("end what runs in it with: quarters stop %s", r.Space.Name)
 		case !recheck && failed.Facility != sandbox.Guard:
 			recheck = true // it worked before, so something has changed: find out what, and fall back
 		default:
 			return exit, err
 		}
-		s.leaveRoster()
-		if err := s.cancelRun(l); err != nil {
+		r.leaveRoster()
+		if err := r.cancelRun(); err != nil {
 			return exit, err
 		}
 	}
 }
 
-func (s *session) tryLayered(l *layer.Layer, recheck bool) (proc.Exit, error) {
-	activity, err := runs.CatchUp(l)
+// attempt takes every step from the idle layer to the program's exit. With recheck it finds out anew which backend works.
+func (r *layeredLaunch) attempt(recheck bool) (proc.Exit, error) {
+	activity, err := runs.CatchUp(r.layer)
 	if err != nil {
 		return proc.Exit{}, err
 	}
-	if err := s.search(l); err != nil {
+	if err := r.searchForSecrets(); err != nil {
 		return proc.Exit{}, err
 	}
-	first := !l.Used()
-	if err := s.present(l, activity, recheck); err != nil {
-		return proc.Exit{}, err
+	if activity.Running {
+		err = r.join()
+	} else {
+		err = r.refresh(recheck)
 	}
-	if first {
-		s.announceFinds(l.Survey())
-	}
-	s.spec.Home = l.View(l.Choice())
-	env, err := s.prepare()
 	if err != nil {
 		return proc.Exit{}, err
 	}
-	if err := s.encloseLayer(l, activity.Mounted, env); err != nil {
+	r.spec.Home = r.layer.View(r.layer.Choice())
+	env, err := r.prepare()
+	if err != nil {
 		return proc.Exit{}, err
 	}
-	if err := s.beginRun(l, env); err != nil {
+	if err := r.plan(activity.Mounted, env); err != nil {
+		return proc.Exit{}, err
+	}
+	if err := r.beginRun(env); err != nil {
 		return proc.Exit{}, err
 	}
 	ctx, stopTending := context.WithCancel(context.Background())
 	defer stopTending()
-	return s.supervise(env, func(pid int) {
-		s.safe.watch.Tend(ctx, l, func() int { return pid })
-		l.Close()
+	return r.supervise(env, func(pid int) {
+		r.watch.Tend(ctx, r.layer, func() int { return pid })
+		r.layer.Close()
 	})
 }
 
-// present refreshes an idle layer. One that is in use is shared as it is.
-func (s *session) present(l *layer.Layer, activity layer.Activity, recheck bool) error {
-	if activity.Running {
-		if cmp.Or(s.rules.Backend, l.Choice().Backend) != l.Choice().Backend {
-			return fault.New(fault.SpaceActive, "%q is running on the %s backend", s.Space.Name, l.Choice().Backend).
-				WithHint("use that one, or end what runs with: quarters stop %s", s.Space.Name)
-		}
-		return s.join(l)
-	}
-	s.difference = layer.Difference{}
-	choice, err := l.Choose(s.rules.Backend, recheck)
-	if err == nil && !choice.CoversHome() && !s.rules.Unguarded && runtime.GOOS == "linux" {
-		// Before the work of building the layer.
-		if missing := sandbox.CheckGuard(); missing != nil && sandbox.CheckNamespaces() != nil {
-			if err = fault.ExplainSetup(missing); choice.Fallback != "" {
-				err = fmt.Errorf("%s, and %w", choice.Fallback, err)
-			}
-		}
-	}
-	if err != nil {
+// predictLayered finds where a launch would see its home, and changes nothing.
+func predictLayered(s *session) error {
+	if _, err := standOnGround(s); err != nil {
 		return err
 	}
-	s.announceFallback(l, choice)
-	return l.Refresh(choice, s.rules, s.conceal, s.caught())
-}
-
-// predictView finds where a launch would see its home, and changes nothing.
-func (s *session) predictView() error {
 	l, err := layer.Open(s.Store, s.Space)
 	if err != nil {
 		return err
@@ -159,16 +159,4 @@ func (s *session) predictView() error {
 	}
 	s.spec.Home = l.View(choice)
 	return err
-}
-
-// describe names the run for its notes and checkpoints.
-func (s *session) describe(l *layer.Layer) runs.Run {
-	const longest = 2000
-	cwd, _ := s.workingDir(l.Survey().RealHome) // the view was planned from it
-	line := filepath.Base(cmp.Or(s.Shell, s.Space.DefaultShell))
-	if len(s.Command) > 0 {
-		// It is stored, and shown beside each change.
-		line = human.CommandLine(secret.RedactCommand(s.Command))
-	}
-	return runs.Run{Command: statefile.Name(line[:min(len(line), longest)]), Directory: statefile.Name(cwd)}
 }

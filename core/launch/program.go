@@ -18,11 +18,11 @@ func OnHost(h hostenv.Host, command []string) error {
 	return explain(proc.Program{Name: command[0], Args: command, Env: h.Env.List()}.Exec())
 }
 
-func (s *session) program(env hostenv.Env) (proc.Program, error) {
+func (s *session) program(env hostenv.Env) proc.Program {
 	if len(s.Command) == 0 {
-		return s.shell(s.spec, env)
+		return s.shell(s.spec.RuntimeDir, env)
 	}
-	return proc.Program{Name: s.Command[0], Args: s.Command, Env: env.List()}, nil
+	return proc.Program{Name: s.Command[0], Args: s.Command, Env: env.List()}
 }
 
 // explain gives a failed start the exit status that a shell would.

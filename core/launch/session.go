@@ -2,52 +2,34 @@ package launch
 
 import (
 	"context"
-	"fmt"
-	"slices"
 
-	"example.com/quarters/core/fault"
-	"example.com/quarters/core/home/finder"
 	"example.com/quarters/core/launch/environ"
-	"example.com/quarters/core/launch/keeper"
-	"example.com/quarters/core/launch/lend"
+	"example.com/quarters/core/launch/fence"
+	"example.com/quarters/core/launch/homeview"
 	"example.com/quarters/core/launch/services"
-	"example.com/quarters/core/layer"
-	"example.com/quarters/core/layer/remotes"
+	"example.com/quarters/core/launch/workplace"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/binding"
 	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/core/space/settings"
-	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/proc"
-	"example.com/quarters/platform/sandbox"
 	"example.com/quarters/platform/work"
 )
 
-// session is one launch under way.
+// session is what every launch has, whatever its kind of space. clean.go and layered.go build on it.
 type session struct {
 	Request
-	rules       settings.Settings
-	spec        environ.Spec
-	bindings    binding.Table
-	plan        sandbox.Plan
-	dir         string            // the program's working directory; empty for the caller's
-	spelled     map[string]string // the caller's, for each home
-	written     []string          // the project and the writable shares of a layered run
-	found       finder.Result     // in the home, for a layered run
-	safe        safeguard
-	obstacle    *string     // why the working directory cannot be saved, once that is known
-	readOnly    []string    // such a directory outside the home
-	mountPoints mountPoints // of a home view
-	notices     []string
-	told        int
-	leaveRoster func()
-	loan        *lend.Loan     // nil if nothing is lent
-	watch       *remotes.Watch // nil unless the space is layered
-	ground      *ground        // nil unless the space is a layer on a clean one
-	supervisor  *proc.Supervisor
-	keeper      *keeper.Keeper                   // nil unless the space is layered
-	services    func() (services.Sockets, error) // being looked for meanwhile
-	difference  layer.Difference                 // from the view of the runs that were there first
+	rules    settings.Settings // the space's, with the request's flags
+	spec     *environ.Spec
+	place    *workplace.Place
+	fence    *fence.Fence
+	bindings binding.Table
+	notices  notices
+	dir      string // the program's working directory; empty for the caller's
+
+	supervisor   *proc.Supervisor
+	usersSockets func() (services.Sockets, error) // being looked for meanwhile
+	leaveRoster  func()
 }
 
 func newSession(req Request) (*session, error) {
@@ -55,43 +37,35 @@ func newSession(req Request) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &session{Request: req, rules: stored.With(req.Flags), spelled: map[string]string{}, leaveRoster: func() {}}
-	if req.AsGround {
-		s.rules.HomeView, s.rules.Confine = false, false
+	return newSessionWith(req, stored.With(req.Flags))
+}
+
+func newSessionWith(req Request, rules settings.Settings) (s *session, err error) {
+	if err := checkRules(req.Space, rules); err != nil {
+		return nil, err
 	}
-	s.spec = environ.Spec{
+	s = &session{Request: req, rules: rules, leaveRoster: func() {}}
+	s.spec = &environ.Spec{
 		Store: req.Store, Space: req.Space, Home: req.Space.Home(),
-		RuntimeDir: req.Store.RuntimeDir(req.Space), Confined: s.rules.Confine, Notice: s.notice,
-		Inherit: environ.Inherited(s.rules.Inherit, req.Store.Host.Env), Values: s.rules.Env,
+		RuntimeDir: req.Store.RuntimeDir(req.Space), Confined: rules.Confine, Notice: s.notices.add,
+		Inherit: environ.Inherited(rules.Inherit, req.Store.Host.Env), Values: rules.Env,
 	}
-	layered := req.Space.Kind == space.Layered
+	s.place = workplace.New(s.spec, rules.Share)
+	s.place.CatchesProject = req.Trial
+	s.fence = fence.New(s.spec, s.place)
 	switch {
-	case layered && s.rules.HomeView:
-		err = fault.New(fault.Unsupported, "a home view is for clean spaces, and %q is layered", req.Space.Name).
-			WithHint("leave it out: the overlay backend already covers the home at its own path")
-	case !layered && (s.rules.Backend != "" || s.rules.Unguarded):
-		err = fault.New(fault.Unsupported, "%q is a clean space, so it has no backend and no guard", req.Space.Name).
-			WithHint("leave out backend and --unguarded")
-	case !layered && s.rules.Agents != nil:
-		err = fault.New(fault.Unsupported, "%q is a clean space, so its agents have logins of their own", req.Space.Name).
-			WithHint("leave out agents and --agent")
-	case !layered && len(s.rules.Lend) > 0:
-		err = fault.New(fault.Unsupported, "%q is a clean space, which has credentials of its own and is lent none", req.Space.Name).
-			WithHint("leave out lend, or use a layered space")
-	case s.rules.Confine && s.rules.Unguarded:
-		err = fault.New(fault.InvalidInput, "confinement needs the guard").WithHint("leave out either --confine or --unguarded")
-	case layered:
-		s.spec.Seal, s.spec.ReadOnlyOutside = hostenv.Layer, s.isReadOnlyOutside
-	case s.rules.HomeView:
+	case req.Space.Kind == space.Layered:
+		s.spec.Seal, s.spec.ReadOnlyOutside = hostenv.Layer, s.place.IsReadOnlyOutside
+	case rules.HomeView:
 		s.spec.Seal = hostenv.HomeView
-		s.spec.Home, err = passwdHome(s.rules.KeepGroups)
-	case s.rules.Confine:
+		s.spec.Home, err = homeview.PasswdHome(rules.KeepGroups)
+	case rules.Confine:
 		s.spec.Seal = hostenv.Confined
 	}
 	return s, err
 }
 
-// prepare builds the environment, and makes what it names.
+// prepare builds the environment, and makes the files that it names.
 func (s *session) prepare() (hostenv.Env, error) {
 	env, err := s.environment()
 	if err != nil {
@@ -100,20 +74,24 @@ func (s *session) prepare() (hostenv.Env, error) {
 	if err := s.spec.Furnish(); err != nil {
 		return nil, err
 	}
-	return env, s.furnishBindings(env)
+	return env, s.writeBindings(env)
 }
 
-// supervise starts the program by the plan, calls started, and waits.
-func (s *session) supervise(env hostenv.Env, started func(pid int)) (proc.Exit, error) {
-	program, err := s.program(env)
+// withholdSockets takes the user's servers out of the program's reach, and leaves it those of the project.
+func (s *session) withholdSockets(env hostenv.Env, project settings.Shares) error {
+	sockets, err := s.usersSockets()
 	if err != nil {
-		return proc.Exit{}, err
+		return err
 	}
-	if program.Dir = s.dir; !s.plan.Empty() {
-		s.plan.Source, s.plan.Scratch, s.plan.StandIns = s.Space.MountSource(), s.scratchDir(), sshStandIns()
-		if err := disk.MakePrivate(s.plan.Scratch); err != nil {
-			return proc.Exit{}, err
-		}
+	return s.fence.WithholdSockets(sockets, env, project)
+}
+
+// supervise starts the program inside the fence, calls started, and waits.
+func (s *session) supervise(env hostenv.Env, started func(pid int)) (proc.Exit, error) {
+	program := s.program(env)
+	program.Dir = s.dir
+	if err := s.fence.Complete(); err != nil {
+		return proc.Exit{}, err
 	}
 	s.leaveRoster()
 	leave, err := proc.Enrol(s.Space.RosterPath())
@@ -121,42 +99,23 @@ func (s *session) supervise(env hostenv.Env, started func(pid int)) (proc.Exit, 
 		return proc.Exit{}, err
 	}
 	s.leaveRoster = leave
-	return s.supervisor.Run(func() (pid int, err error) {
-		s.tell()
-		if s.plan.Empty() {
-			pid, err = program.Start()
-		} else {
-			pid, err = s.plan.Start(program)
-		}
+	return s.supervisor.Run(func() (int, error) {
+		s.notices.tell(s.Notice)
+		pid, err := s.fence.Launch(program)
 		if err != nil {
 			return 0, err
 		}
-		if started(pid); s.Started != nil {
+		started(pid)
+		if s.Started != nil {
 			s.Started()
 		}
 		return pid, nil
 	})
 }
 
-// From outside, the scratch directory is always empty.
-func (s *session) scratchDir() string { return s.runtimeShare().Path + "/mounts" }
-
 func (s *session) working(label string, task func(context.Context, work.Progress) error) error {
 	if s.Working == nil {
 		return task(context.Background(), nil)
 	}
 	return s.Working(label, task)
-}
-
-func (s *session) notice(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); !slices.Contains(s.notices, text) {
-		s.notices = append(s.notices, text)
-	}
-}
-
-// tell passes on the notices that have not been heard yet; a launch may be tried twice.
-func (s *session) tell() {
-	for ; s.Notice != nil && s.told < len(s.notices); s.told++ {
-		s.Notice(s.notices[s.told])
-	}
 }

@@ -66,7 +66,7 @@ func (l *Layer) widen(plan *sandbox.Plan, d Difference) {
 
 // isProjects reports a found secret in what passes through to this run. The first run may have had another project.
 func (l *Layer) isProjects(path string, through []settings.Share) bool {
-	if !slices.ContainsFunc(through, func(share settings.Share) bool { return disk.Within(path, share.Path) }) {
+	if !settings.Shares(through).Include(path) {
 		return false
 	}
 	traits := l.Survey().Of(l.Survey().Relative(path))

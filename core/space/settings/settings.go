@@ -92,6 +92,27 @@ type Share struct {
 	ReadOnly bool
 }
 
+// Shares are the paths that one launch uses directly.
+type Shares []Share
+
+// Include reports whether a path is one of them, or lies below one.
+func (shares Shares) Include(path string) bool {
+	return slices.ContainsFunc(shares, func(share Share) bool { return disk.Within(path, share.Path) })
+}
+
+// Writable leaves out the read-only ones.
+func (shares Shares) Writable() Shares {
+	return slices.DeleteFunc(slices.Clone(shares), func(share Share) bool { return share.ReadOnly })
+}
+
+// Paths lists where they are.
+func (shares Shares) Paths() (paths []string) {
+	for _, share := range shares {
+		paths = append(paths, share.Path)
+	}
+	return paths
+}
+
 // ParseShare reads PATH or PATH:ro. The path may start with ~.
 func ParseShare(text, home string) Share {
 	path, readOnly := strings.CutSuffix(text, ":ro")

@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -8,7 +9,7 @@ import (
 	"strings"
 
 	"example.com/quarters/core/fault"
-	"example.com/quarters/core/layer"
+	"example.com/quarters/core/home/secret"
 	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/layer/held"
 	"example.com/quarters/core/layer/ledger"
@@ -19,13 +20,6 @@ import (
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/work"
 )
-
-// safeguard is what keeps one layered run from costing the user a file, or leaving one that runs code.
-type safeguard struct {
-	logins []string // that are carried both ways
-	roots  []checkpoint.Root
-	watch  *runs.Watch // nil until the run is about to start
-}
 
 // rootsOf lists the trees that a run can write to directly: the project first, and none that is inside another.
 func rootsOf(cwd string, written, agents []string) (roots []checkpoint.Root) {
@@ -56,72 +50,84 @@ func rootsOf(cwd string, written, agents []string) (roots []checkpoint.Root) {
 }
 
 // beginRun makes the run's checkpoint and its note, and marks its processes.
-func (s *session) beginRun(l *layer.Layer, env hostenv.Env) (err error) {
-	run := s.describe(l)
-	watch := &runs.Watch{ID: runs.NextID(l), Interval: s.rules.Checkpoint.Interval(), Written: statefile.Names(s.written)}
-	s.plan.Scratch, s.plan.Mark = s.scratchDir(), watch.ID.Mark(s.Space)
-	env[hostenv.RunVar] = s.plan.Mark
-	if watch.Note, err = runs.Begin(l, watch.ID, run); err != nil {
+func (r *layeredLaunch) beginRun(env hostenv.Env) (err error) {
+	run := r.describe()
+	watch := &runs.Watch{ID: runs.NextID(r.layer), Interval: r.rules.Checkpoint.Interval(), Written: statefile.Names(r.written)}
+	r.fence.Scratch, r.fence.Mark = r.fence.ScratchDir(), watch.ID.Mark(r.Space)
+	env[hostenv.RunVar] = r.fence.Mark
+	if watch.Note, err = runs.Begin(r.layer, watch.ID, run); err != nil {
 		return err
 	}
-	s.safe.watch = watch
-	watch.NoteLogins(s.safe.logins)
-	if len(s.safe.roots) == 0 {
-		watch.Covers = held.NewCovers(l, s.plan.Covers())
+	r.watch = watch
+	watch.NoteLogins(r.logins)
+	if len(r.saved) == 0 {
+		watch.Covers = held.NewCovers(r.layer, r.fence.Covers())
 		return nil
 	}
-	first, err := s.save(l, run)
+	first, err := r.save(run)
 	if err != nil {
 		return fault.New(fault.Of(err).Kind, "no checkpoint could be made, so nothing was started: %w", err).
-			WithHint("mend the cause; or set checkpoint_skip or checkpoint with: quarters edit %s", s.Space.Name)
+			WithHint("mend the cause; or set checkpoint_skip or checkpoint with: quarters edit %s", r.Space.Name)
 	}
 	watch.Checkpoint = first.Number
-	s.noticeUnsaved(l, first)
+	r.noticeUnsaved(first)
 	return nil
 }
 
 // save makes the run's first checkpoint, and plans to hold back what runs code in it.
-func (s *session) save(l *layer.Layer, run runs.Run) (first checkpoint.Checkpoint, err error) {
-	watch := s.safe.watch
-	saving := checkpoint.Saving{Roots: s.safe.roots, Checkpoint: checkpoint.Checkpoint{
+func (r *layeredLaunch) save(run runs.Run) (first checkpoint.Checkpoint, err error) {
+	watch := r.watch
+	saving := checkpoint.Saving{Roots: r.saved, Checkpoint: checkpoint.Checkpoint{
 		Kind: checkpoint.Launch, Command: run.Command, Directory: run.Directory,
-		Skip: s.rules.CheckpointSkip, Off: s.rules.Checkpoint.Off(),
+		Skip: r.rules.CheckpointSkip, Off: r.rules.Checkpoint.Off(),
 	}}
 	saving.Finish = func(c *checkpoint.Checkpoint) error {
-		err := held.Plan(l, c.Trees, &s.plan)
-		watch.Covers = held.NewCovers(l, s.plan.Covers())
+		err := held.Plan(r.layer, c.Trees, &r.fence.Plan)
+		watch.Covers = held.NewCovers(r.layer, r.fence.Covers())
 		c.PID, c.Covered = int(watch.ID), watch.Covers.Intact()
 		return err
 	}
-	err = s.working("Saving a checkpoint", func(ctx context.Context, report work.Progress) (err error) {
+	err = r.working("Saving a checkpoint", func(ctx context.Context, report work.Progress) (err error) {
 		saving.Progress = report
-		first, err = runs.Save(ctx, l, saving)
+		first, err = runs.Save(ctx, r.layer, saving)
 		return err
 	})
 	return first, err
 }
 
 // cancelRun takes back what beginRun did, for a launch that has started nothing.
-func (s *session) cancelRun(l *layer.Layer) error {
-	watch := s.safe.watch
+func (r *layeredLaunch) cancelRun() error {
+	watch := r.watch
 	if watch == nil {
 		return nil
 	}
-	s.safe.watch = nil
-	return watch.Cancel(l)
+	r.watch = nil
+	return watch.Cancel(r.layer)
 }
 
 // noticeUnsaved names, when that is news, the files that the user would expect to be in the checkpoint.
-func (s *session) noticeUnsaved(l *layer.Layer, first checkpoint.Checkpoint) {
+func (r *layeredLaunch) noticeUnsaved(first checkpoint.Checkpoint) {
 	var names []string
 	for _, t := range first.Trees {
 		for _, note := range t.LeftOut {
 			if note.Reason.IsUnexpected() {
-				names = append(names, fmt.Sprintf("%s (%s)", human.Tilde(t.Abs(string(note.Path)), l.Survey().RealHome), note.Reason))
+				names = append(names, fmt.Sprintf("%s (%s)", human.Tilde(t.Abs(string(note.Path)), r.layer.Survey().RealHome), note.Reason))
 			}
 		}
 	}
 	if len(names) > 0 && !first.Repeats && !first.Off {
-		s.notice("Not in the checkpoint: %s.", human.List(names, 5))
+		r.notices.add("Not in the checkpoint: %s.", human.List(names, 5))
 	}
+}
+
+// describe names the run for its notes and checkpoints.
+func (r *layeredLaunch) describe() runs.Run {
+	const longest = 2000
+	cwd, _ := r.place.Dir(r.layer.Survey().RealHome) // the view was planned from it
+	line := filepath.Base(cmp.Or(r.Shell, r.Space.DefaultShell))
+	if len(r.Command) > 0 {
+		// It is stored, and shown beside each change.
+		line = human.CommandLine(secret.RedactCommand(r.Command))
+	}
+	return runs.Run{Command: statefile.Name(line[:min(len(line), longest)]), Directory: statefile.Name(cwd)}
 }

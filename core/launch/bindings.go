@@ -1,16 +1,11 @@
 package launch
 
 import (
-	"errors"
-
-	"example.com/quarters/core/home/identity"
 	"example.com/quarters/core/launch/shellhook"
 	"example.com/quarters/core/launch/tmuxadapter"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/binding"
-	"example.com/quarters/core/space/dotfiles"
 	"example.com/quarters/core/space/hostenv"
-	"example.com/quarters/core/text/human"
 )
 
 // checkDirectory refuses a space in the directory of a clean one that it has nothing to do with.
@@ -41,8 +36,8 @@ func (s *session) environment() (hostenv.Env, error) {
 	return env, err
 }
 
-// furnishBindings makes the files that git and the shell hook read.
-func (s *session) furnishBindings(env hostenv.Env) error {
+// writeBindings makes the files that git and the shell hook read.
+func (s *session) writeBindings(env hostenv.Env) error {
 	if !s.followsBindings() {
 		return nil
 	}
@@ -62,24 +57,4 @@ func (s *session) furnishBindings(env hostenv.Env) error {
 		return nil // it has no shell of the host's to go back to
 	}
 	return shellhook.Install(s.Store, s.spec.RuntimeDir, env)
-}
-
-// updateHome brings a clean space's dotfiles in step, and says where its identity is the host's.
-func (s *session) updateHome() error {
-	copied, err := dotfiles.Sync(s.Store, s.Space, s.rules)
-	if len(copied.Edited) > 0 {
-		s.notice("The space has its own %s, so the host's was not copied. Delete the space's to get the host's.", human.List(copied.Edited, 5))
-	}
-	for _, name := range identity.SharedConfigs(s.Space.Home(), s.Store.Host.RealHome) {
-		s.notice("~/%s in this space is a link to the host's: it uses the host's identity, and a change here changes the host. See: quarters doctor %s", name, s.Space.Name)
-	}
-	if err != nil {
-		return err
-	}
-	err = dotfiles.SyncGitIgnore(s.Store.Host, s.Space)
-	if errors.Is(err, dotfiles.ErrIgnoreElsewhere) {
-		s.notice("Your git ignore patterns do not hold here, since %v. Check core.excludesFile in the space.", err)
-		return nil
-	}
-	return err
 }

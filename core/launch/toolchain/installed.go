@@ -1,4 +1,4 @@
-package launch
+package toolchain
 
 import (
 	"bufio"
@@ -20,24 +20,25 @@ type installed struct {
 	links []string // on the way to those
 
 	home    string
-	through []settings.Share // a run can write there, so nothing there may ask for more
+	through settings.Shares // a run can write there, so nothing there may ask for more
 	table   func() *pathtable.Table
 	seen    map[string]bool
 }
 
 // findInstalled follows the programs in the home's directories of PATH, and the project's virtual environments.
-func (s *session) findInstalled(home, cwd string, through []settings.Share) installed {
-	found := installed{home: home, through: through, table: sync.OnceValue(pathtable.New), seen: map[string]bool{}}
-	for _, dir := range s.spec.HostPath() {
-		if dir, err := filepath.EvalSymlinks(dir); err == nil && disk.Within(dir, home) && dir != home {
-			if inShare(dir, through) {
-				found.interpreterOf(filepath.Dir(dir))
-			} else {
-				found.programsIn(dir)
-			}
+func (s Search) findInstalled() installed {
+	found := installed{home: s.Home, through: s.Through, table: sync.OnceValue(pathtable.New), seen: map[string]bool{}}
+	for _, entry := range s.Spec.HostPath() {
+		dir, err := filepath.EvalSymlinks(entry)
+		switch {
+		case err != nil || !disk.Within(dir, s.Home) || dir == s.Home:
+		case s.Through.Include(dir):
+			found.interpreterOf(filepath.Dir(dir))
+		default:
+			found.programsIn(dir)
 		}
 	}
-	for dir := cwd; inShare(dir, through) && dir != "/"; dir = filepath.Dir(dir) {
+	for dir := s.Dir; s.Through.Include(dir) && dir != "/"; dir = filepath.Dir(dir) {
 		entries, _ := disk.List(dir)
 		for _, entry := range entries {
 			if entry.IsDir() && strings.Contains(entry.Name(), "env") {
@@ -87,7 +88,7 @@ func (f *installed) program(path string) {
 		return
 	}
 	f.links = append(f.links, disk.LinksTo(path)...)
-	if !disk.Within(target, f.home) || inShare(target, f.through) {
+	if !disk.Within(target, f.home) || f.through.Include(target) {
 		return
 	}
 	f.add(f.installOf(target))
@@ -116,7 +117,7 @@ func (f *installed) script(path string) {
 	if err != nil || !disk.Within(bin, f.home) {
 		return
 	}
-	if !isVenv(filepath.Dir(bin)) && !inShare(bin, f.through) {
+	if !isVenv(filepath.Dir(bin)) && !f.through.Include(bin) {
 		f.program(words[0])
 		return
 	}
@@ -157,10 +158,13 @@ func (f *installed) add(paths []string) {
 		if err != nil || !inHome || rel == "" || private(f.table().Of(rel)) || slices.Contains(f.paths, resolved) {
 			continue
 		}
-		// Such as lib64, which is a link to lib. A link to anywhere else brings nothing in.
+		// Of a link, such as lib64, only the link itself is taken. It must not bring in what it leads to.
 		if resolved != path {
 			f.links = append(f.links, path)
-		} else if !slices.ContainsFunc(f.table().Rules(), func(rule pathtable.Rule) bool { return private(rule.Traits) && disk.Within(rule.Pattern, rel) }) {
+			continue
+		}
+		isPrivateBelow := func(rule pathtable.Rule) bool { return private(rule.Traits) && disk.Within(rule.Pattern, rel) }
+		if !slices.ContainsFunc(f.table().Rules(), isPrivateBelow) {
 			f.paths = append(f.paths, path)
 		}
 	}

@@ -1,0 +1,62 @@
+package launch
+
+import (
+	"path/filepath"
+	"slices"
+
+	"example.com/quarters/core/home/inventory"
+	"example.com/quarters/core/home/passthrough"
+	"example.com/quarters/core/launch/keeper"
+	"example.com/quarters/core/launch/lend"
+	"example.com/quarters/core/layer/remotes"
+	"example.com/quarters/core/space/hostenv"
+	"example.com/quarters/core/space/settings"
+	"example.com/quarters/platform/disk"
+)
+
+// lend starts the lender, if the launch lends anything. A launch that is tried again gets a new one.
+func (r *layeredLaunch) lend(home *inventory.Survey, cwd string, agentDirs []string, env hostenv.Env) (err error) {
+	req := lend.Request{
+		Store: r.Store, Space: r.Space, Lends: r.rules.Lend, Project: cwd, Writable: slices.Concat(r.written, agentDirs),
+		Home: home.RealHome, View: r.spec.Home,
+		Guarded: slices.Concat(r.fence.Policy.NoAccess, r.fence.Policy.NoConnect, []string{home.RealHome, r.Store.Root}),
+	}
+	// Neither the repository of a home nor a hidden one is a project: their remotes hold what the layer hides.
+	if rel, inHome := disk.Below(cwd, home.RealHome); inHome && home.Of(rel).IsWithheld() {
+		req.Project = home.RealHome
+	} else if top := passthrough.WorkTree(cwd); top != "" && !disk.Within(home.RealHome, top) {
+		req.Project, req.IsWorkTree = top, true
+	}
+	if r.keeper == nil {
+		lender := r.Store.Host
+		if r.ground != nil {
+			lender = r.ground.asLender()
+		}
+		r.keeper = keeper.New(r.supervisor, keeper.Environment(lender, req.Writable))
+	}
+	// What this run adds must not be lent later, so a launch that lends nothing watches too.
+	r.remotes, err = remotes.Begin(r.Store, r.Space, home.RealHome, slices.Compact(append([]string{req.Project}, r.written...)))
+	if err != nil || len(req.Lends) == 0 {
+		return err
+	}
+	if req.Claims, err = r.remotes.UsersClaims(); err != nil {
+		return err
+	}
+	r.loan.End()
+	if r.loan, err = lend.Begin(req, r.keeper); err != nil {
+		return err
+	}
+	for _, text := range r.loan.Notices {
+		r.notices.add("%s", text)
+	}
+	dir, err := filepath.EvalSymlinks(r.loan.Dir)
+	r.fence.Admit(settings.Share{Path: dir})
+	r.loan.Offer(env)
+	return err
+}
+
+func (r *layeredLaunch) stopWatchingRemotes() {
+	if r.remotes != nil {
+		_ = r.remotes.End() // the next command tries again, and nothing is lent until that works
+	}
+}
