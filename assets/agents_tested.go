@@ -63,8 +63,8 @@ var codex = CodingAgent{
 			"thread-writer-locks", "installation_id",
 		},
 		Databases: []string{"*.sqlite", "*.sqlite-*"},
-		Scratch:   []string{".tmp", "tmp", "cache", "log", "shell_snapshots", "slash_command_usage.json", "tui-thread-reference-capabilities"},
-		Runtime:   []string{"*.lock", "app-server-control", "app-server-daemon"},
+		Scratch:   []string{".tmp", "cache", "log", "shell_snapshots", "slash_command_usage.json", "tui-thread-reference-capabilities"},
+		Runtime:   []string{"*.lock", "tmp", "app-server-control", "app-server-daemon"},
 		Remade:    []string{"skills/.system", "plugins/cache", "models_cache.json", "version.json", ".*_migration", "packages/app-server-daemon"},
 		// Its databases list the sessions that can be resumed.
 		Door: AgentDoor{Var: "CODEX_SQLITE_HOME"},

@@ -13,7 +13,6 @@ import (
 	"example.com/quarters/core/launch/lend"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
-	"example.com/quarters/core/layer/remotes"
 	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/platform/proc"
 	"example.com/quarters/platform/sandbox"
@@ -32,10 +31,9 @@ type layeredLaunch struct {
 	saved      []checkpoint.Root
 	logins     []string // of agents, which are carried both ways while the run lasts
 
-	watch   *runs.Watch // nil until the run is about to start
-	remotes *remotes.Watch
-	keeper  *keeper.Keeper
-	loan    *lend.Loan // nil if nothing is lent
+	watch  *runs.Watch // nil until the run is about to start
+	keeper *keeper.Keeper
+	loan   *lend.Loan // nil if nothing is lent
 }
 
 // runLayered is the whole launch of a layered space.
@@ -65,7 +63,6 @@ func runLayered(s *session) (outcome Outcome, err error) {
 	r.supervisor.AdoptOrphans()
 	outcome.Exit, err = r.attemptUntilMounted()
 	lent := r.loan.End()
-	defer r.stopWatchingRemotes()
 	defer r.keeper.Dismiss()
 	if err != nil {
 		return outcome, errors.Join(err, r.cancelRun())
@@ -128,10 +125,13 @@ func (r *layeredLaunch) attempt(recheck bool) (proc.Exit, error) {
 	if err != nil {
 		return proc.Exit{}, err
 	}
+	if err := r.beginRun(); err != nil {
+		return proc.Exit{}, err
+	}
 	if err := r.plan(activity.Mounted, env); err != nil {
 		return proc.Exit{}, err
 	}
-	if err := r.beginRun(env); err != nil {
+	if err := r.safeguard(env); err != nil {
 		return proc.Exit{}, err
 	}
 	ctx, stopTending := context.WithCancel(context.Background())

@@ -49,22 +49,28 @@ func rootsOf(cwd string, written, agents []string) (roots []checkpoint.Root) {
 	return roots
 }
 
-// beginRun makes the run's checkpoint and its note, and marks its processes.
-func (r *layeredLaunch) beginRun(env hostenv.Env) (err error) {
-	run := r.describe()
-	watch := &runs.Watch{ID: runs.NextID(r.layer), Interval: r.rules.Checkpoint.Interval(), Written: statefile.Names(r.written)}
-	r.fence.Scratch, r.fence.Mark = r.fence.ScratchDir(), watch.ID.Mark(r.Space)
-	env[hostenv.RunVar] = r.fence.Mark
-	if watch.Note, err = runs.Begin(r.layer, watch.ID, run); err != nil {
+// beginRun writes the run's note. From here on, a launch that fails must cancel the run.
+func (r *layeredLaunch) beginRun() (err error) {
+	watch := &runs.Watch{ID: runs.NextID(r.layer), Interval: r.rules.Checkpoint.Interval()}
+	if watch.Note, err = runs.Begin(r.layer, watch.ID, r.describe()); err != nil {
 		return err
 	}
 	r.watch = watch
+	return nil
+}
+
+// safeguard marks the run's processes, saves what passes through, and holds back what runs code there.
+func (r *layeredLaunch) safeguard(env hostenv.Env) error {
+	watch := r.watch
+	watch.Written = statefile.Names(r.written)
+	r.fence.Scratch, r.fence.Mark = r.fence.ScratchDir(), watch.ID.Mark(r.Space)
+	env[hostenv.RunVar] = r.fence.Mark
 	watch.NoteLogins(r.logins)
 	if len(r.saved) == 0 {
 		watch.Covers = held.NewCovers(r.layer, r.fence.Covers())
 		return nil
 	}
-	first, err := r.save(run)
+	first, err := r.save(r.describe())
 	if err != nil {
 		return fault.New(fault.Of(err).Kind, "no checkpoint could be made, so nothing was started: %w", err).
 			WithHint("mend the cause; or set checkpoint_skip or checkpoint with: quarters edit %s", r.Space.Name)
@@ -123,7 +129,7 @@ func (r *layeredLaunch) noticeUnsaved(first checkpoint.Checkpoint) {
 // describe names the run for its notes and checkpoints.
 func (r *layeredLaunch) describe() runs.Run {
 	const longest = 2000
-	cwd, _ := r.place.Dir(r.layer.Survey().RealHome) // the view was planned from it
+	cwd, _ := r.place.Dir(r.layer.Survey().RealHome) // planning says what is wrong with it
 	line := filepath.Base(cmp.Or(r.Shell, r.Space.DefaultShell))
 	if len(r.Command) > 0 {
 		// It is stored, and shown beside each change.

@@ -35,11 +35,12 @@ func (r *layeredLaunch) lend(home *inventory.Survey, cwd string, agentDirs []str
 		r.keeper = keeper.New(r.supervisor, keeper.Environment(lender, req.Writable))
 	}
 	// What this run adds must not be lent later, so a launch that lends nothing watches too.
-	r.remotes, err = remotes.Begin(r.Store, r.Space, home.RealHome, slices.Compact(append([]string{req.Project}, r.written...)))
+	tops := slices.Compact(append([]string{req.Project}, r.written...))
+	watch, err := remotes.Begin(r.Store, r.Space, r.watch.ID.NotePath(r.Space), tops)
 	if err != nil || len(req.Lends) == 0 {
 		return err
 	}
-	if req.Claims, err = r.remotes.UsersClaims(); err != nil {
+	if req.Claims, err = watch.UsersClaims(); err != nil {
 		return err
 	}
 	r.loan.End()
@@ -53,10 +54,4 @@ func (r *layeredLaunch) lend(home *inventory.Survey, cwd string, agentDirs []str
 	r.fence.Admit(settings.Share{Path: dir})
 	r.loan.Offer(env)
 	return err
-}
-
-func (r *layeredLaunch) stopWatchingRemotes() {
-	if r.remotes != nil {
-		_ = r.remotes.End() // the next command tries again, and nothing is lent until that works
-	}
 }

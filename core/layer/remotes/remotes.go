@@ -6,16 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/hostgit"
+	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
-	"example.com/quarters/platform/proc"
 )
 
 const (
@@ -24,40 +24,36 @@ const (
 	version    = 1
 )
 
-// Watch is what the work trees of a launch claimed when it began. It is on the disk, in case the launch is killed.
+// Watch is what the work trees of a run claimed when it began. It is on the disk, since the run may outlive its launch.
 type Watch struct {
 	statefile.Header
 	Tops   []statefile.Name `json:"tops"`
-	Home   statefile.Name   `json:"home"`
 	Layer  statefile.Name   `json:"layer"`
+	Note   statefile.Name   `json:"note"` // a file that is there for as long as the run lasts
 	Claims []hostgit.Claim  `json:"claims"`
+	// Home is only in a watch of a layer that kept a project's waiting config at its path below the home.
+	Home statefile.Name `json:"home,omitempty"`
 
-	store      string
-	supervisor int
+	store, path string
 }
 
-// Begin watches the directories that this process is about to let a run write.
-func Begin(store space.Store, sp space.Space, home string, tops []string) (*Watch, error) {
-	w := &Watch{Tops: statefile.Names(tops), Home: statefile.Name(home), Layer: statefile.Name(sp.Home()), store: store.Root, supervisor: os.Getpid()}
-	// An earlier try of this launch, or a killed one with the same pid, may have left a watch.
-	if err := errors.Join(os.MkdirAll(w.store+watchesDir, 0o700), resume(w.store, w.supervisor, (*Watch).End)); err != nil {
+// Begin watches the directories that a run is about to write. The watch ends at the first CatchUp after its note has gone.
+func Begin(store space.Store, sp space.Space, note string, tops []string) (*Watch, error) {
+	w := &Watch{
+		Tops: statefile.Names(tops), Layer: statefile.Name(sp.Home()), Note: statefile.Name(note),
+		store: store.Root, path: fmt.Sprintf("%s%s/%s-%s.json", store.Root, watchesDir, filepath.Base(note), sp.MountSource()),
+	}
+	// An earlier run with the same id may have left a watch.
+	if err := errors.Join(os.MkdirAll(w.store+watchesDir, 0o700), withStored(w.store, w.path, (*Watch).end)); err != nil {
 		return nil, err
 	}
 	w.Claims = w.claimsNow()
-	return w, statefile.SaveUnsynced(w.path(), version, w)
-}
-
-// End marks what is new since the watch began. If that fails, the watch stays for CatchUp.
-func (w *Watch) End() error {
-	if err := w.mark(); err != nil {
-		return err
-	}
-	return errors.Join(statefile.Tidy(w.path()), disk.RemoveTree(w.path()))
+	return w, statefile.SaveUnsynced(w.path, version, w)
 }
 
 // UsersClaims are those that no run made, not even one that is still going on.
 func (w *Watch) UsersClaims() ([]hostgit.Claim, error) {
-	if err := eachWatch(w.store, func(pid int) error { return resume(w.store, pid, (*Watch).mark) }); err != nil {
+	if err := eachWatch(w.store, (*Watch).mark); err != nil {
 		return nil, err
 	}
 	return slices.DeleteFunc(slices.Clone(w.Claims), func(claim hostgit.Claim) bool {
@@ -66,38 +62,42 @@ func (w *Watch) UsersClaims() ([]hostgit.Claim, error) {
 	}), nil
 }
 
-// CatchUp ends the watches of launches that were killed.
+// CatchUp ends the watches of the runs that have ended. One that fails stays, and nothing is lent until it works.
 func CatchUp(store space.Store) error {
-	return eachWatch(store.Root, func(pid int) error {
-		if _, running := proc.Lookup(pid); running {
+	return eachWatch(store.Root, func(w *Watch) error {
+		if disk.Exists(string(w.Note)) {
 			return nil
 		}
-		return resume(store.Root, pid, (*Watch).End)
+		return w.end()
 	})
 }
 
-func eachWatch(store string, visit func(supervisor int) error) error {
+func (w *Watch) end() error {
+	if err := w.mark(); err != nil {
+		return err
+	}
+	return errors.Join(statefile.Tidy(w.path), disk.RemoveTree(w.path))
+}
+
+func eachWatch(store string, act func(*Watch) error) error {
 	entries, err := os.ReadDir(store + watchesDir)
 	for _, entry := range entries {
-		number, _, _ := strings.Cut(entry.Name(), ".")
-		if pid, notOne := strconv.Atoi(number); notOne == nil {
-			err = errors.Join(err, visit(pid))
+		if strings.HasSuffix(entry.Name(), ".json") {
+			err = errors.Join(err, withStored(store, store+watchesDir+"/"+entry.Name(), act))
 		}
 	}
 	return err
 }
 
-// resume acts on a stored watch. One that is not there watches nothing.
-func resume(store string, supervisor int, act func(*Watch) error) error {
-	w := &Watch{store: store, supervisor: supervisor}
-	if _, err := statefile.Load(w.path(), version, w); err != nil {
+// withStored acts on a stored watch. One that is not there watches nothing.
+func withStored(store, path string, act func(*Watch) error) error {
+	w := &Watch{store: store, path: path}
+	if _, err := statefile.Load(path, version, w); err != nil {
 		return fault.New(fault.CorruptState, "cannot tell which remotes a run has added: %w", err).
 			WithHint("check git remote -v and .gitmodules, then delete that file")
 	}
 	return act(w)
 }
-
-func (w *Watch) path() string { return fmt.Sprintf("%s%s/%d.json", w.store, watchesDir, w.supervisor) }
 
 func (w *Watch) markPath(claim hostgit.Claim) string { return w.store + marksDir + "/" + string(claim) }
 
@@ -108,13 +108,15 @@ func (w *Watch) claimsNow() (claims []hostgit.Claim) {
 	return claims
 }
 
+// inLayer is where a run's version of a git config waits.
 func (w *Watch) inLayer(path string) string {
-	if rel, inHome := disk.Below(path, string(w.Home)); inHome {
+	if rel, inHome := disk.Below(path, string(w.Home)); inHome && w.Home != "" && disk.Exists(string(w.Layer)+"/"+rel) {
 		return string(w.Layer) + "/" + rel
 	}
-	return ""
+	return string(w.Layer) + "/" + inventory.HeldPlace(path)
 }
 
+// mark notes what is new since the watch began.
 func (w *Watch) mark() error {
 	for _, claim := range w.claimsNow() {
 		if !slices.Contains(w.Claims, claim) {

@@ -8,13 +8,11 @@ import (
 
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/hostgit"
+	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/spacetest"
 	"example.com/quarters/core/space/statefile"
 )
-
-// goneProcess is above the highest process id of Linux and of macOS.
-const goneProcess = 1 << 23
 
 // project is a repository in an account's home, and a layered space that runs in it.
 type project struct {
@@ -36,36 +34,35 @@ func (p project) configure(text string) {
 	spacetest.Write(p, p.Home, spacetest.Files{"app/.git/config": text})
 }
 
-func (p project) begin() *Watch {
+// begin starts a run with that id.
+func (p project) begin(id string) *Watch {
 	p.Helper()
-	watch, err := Begin(p.Store, p.space, p.Home, []string{p.Home + "/app"})
+	spacetest.Write(p, p.space.Root, spacetest.Files{id: ""})
+	watch, err := Begin(p.Store, p.space, p.space.Root+"/"+id, []string{p.Home + "/app"})
 	spacetest.Must(p, err)
 	return watch
 }
 
-// run is a whole launch, during which the config becomes that text.
-func (p project) run(config string) {
-	watch := p.begin()
-	p.configure(config)
-	spacetest.Must(p, watch.End())
+func (p project) end(watch *Watch) {
+	p.Helper()
+	spacetest.Must(p, os.Remove(string(watch.Note)))
+	spacetest.Must(p, CatchUp(p.Store))
 }
 
-// beginAs leaves the watch of another launch.
-func (p project) beginAs(supervisor int) *Watch {
-	watch := p.begin()
-	own := watch.path()
-	watch.supervisor = supervisor
-	spacetest.Must(p, os.Rename(own, watch.path()))
-	return watch
+// run is a whole run, during which the config becomes that text.
+func (p project) run(config string) {
+	watch := p.begin("1")
+	p.configure(config)
+	p.end(watch)
 }
 
 // wantLent launches, and checks that just the settings of that config are the user's.
 func (p project) wantLent(config string) {
 	p.Helper()
-	watch := p.begin()
+	watch := p.begin("1")
 	got, err := watch.UsersClaims()
 	spacetest.Must(p, err)
-	spacetest.Must(p, watch.End())
+	p.end(watch)
 
 	actual := spacetest.Read(p, p.Home)["app/.git/config"]
 	p.configure(config)
@@ -107,9 +104,9 @@ func TestNoAddressThatARunGaveIsLent(t *testing.T) {
 
 func TestARemoteThatWaitedForReviewIsStillARuns(t *testing.T) {
 	p := newProject(t)
-	watch := p.begin()
-	spacetest.Write(t, p.space.Home(), spacetest.Files{"app/.git/config": remote("origin") + remote("runs")})
-	spacetest.Must(t, watch.End())
+	watch := p.begin("1")
+	spacetest.Write(t, p.space.Home(), spacetest.Files{inventory.HeldPlace(p.Home + "/app/.git/config"): remote("origin") + remote("runs")})
+	p.end(watch)
 	p.configure(remote("origin") + remote("runs"))
 	p.space = p.Create(t, "other", space.Layered, nil)
 	p.wantLent(remote("origin"))
@@ -117,35 +114,35 @@ func TestARemoteThatWaitedForReviewIsStillARuns(t *testing.T) {
 
 func TestARemoteFromALaunchThatGoesOnIsNotLent(t *testing.T) {
 	p := newProject(t)
-	other := p.beginAs(os.Getppid())
+	other := p.begin("2")
 	p.configure(remote("origin") + remote("runs"))
 	spacetest.Must(t, CatchUp(p.Store))
 	p.wantLent(remote("origin"))
-	if found, err := statefile.Load(other.path(), version, new(Watch)); !found {
+	if found, err := statefile.Load(other.path, version, new(Watch)); !found {
 		t.Errorf("its watch has ended: %v", err)
 	}
 }
 
-func TestAKilledLaunchIsWatchedUntilTheNextCommand(t *testing.T) {
+func TestARunIsWatchedUntilItsNoteHasGone(t *testing.T) {
 	p := newProject(t)
-	p.beginAs(goneProcess)
+	killed := p.begin("2")
 	p.configure(remote("origin") + remote("runs"))
-	spacetest.Must(t, CatchUp(p.Store))
+	p.end(killed)
 	p.configure(remote("origin") + remote("runs") + remote("users"))
 	p.wantLent(remote("origin") + remote("users"))
 }
 
 func TestALaunchWithAKilledOnesProcessIDEndsThatWatchFirst(t *testing.T) {
 	p := newProject(t)
-	p.begin()
+	p.begin("1")
 	p.configure(remote("origin") + remote("runs"))
 	p.wantLent(remote("origin"))
 }
 
 func TestNothingIsLentWhileAWatchIsDamaged(t *testing.T) {
 	p := newProject(t)
-	spacetest.Must(t, os.WriteFile(p.beginAs(goneProcess).path(), []byte("{"), 0o600))
-	claims, err := p.begin().UsersClaims()
+	spacetest.Must(t, os.WriteFile(p.begin("2").path, []byte("{"), 0o600))
+	claims, err := p.begin("1").UsersClaims()
 	spacetest.WantFault(t, err, fault.CorruptState, "cannot tell which remotes a run has added")
 	if claims != nil {
 		t.Errorf("these are lent: %v", claims)

@@ -50,7 +50,7 @@ func logPath(l *layer.Layer) string { return l.Dir() + "/ended.jsonl" }
 func Known(l *layer.Layer) []Run {
 	known := ended(l)
 	for _, id := range noted(l.Space) {
-		if run, ok := readNote(id.notePath(l.Space)); ok {
+		if run, ok := readNote(id.NotePath(l.Space)); ok {
 			known = append(known, run)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/quarters/core/layer"
+	"example.com/quarters/core/layer/remotes"
 	"example.com/quarters/core/layer/scan"
 	"example.com/quarters/core/space"
 	"example.com/quarters/platform/disk"
@@ -22,17 +23,18 @@ type ID int
 func NextID(l *layer.Layer) ID {
 	const aboveAnyPID = 1 << 22
 	id := ID(os.Getpid())
-	for disk.Exists(id.notePath(l.Space)) {
+	for disk.Exists(id.NotePath(l.Space)) {
 		id += aboveAnyPID
 	}
 	return id
 }
 
-func (id ID) notePath(sp space.Space) string { return layer.RunsDir(sp) + "/" + strconv.Itoa(int(id)) }
+// NotePath is a file that exists for as long as the run is not closed.
+func (id ID) NotePath(sp space.Space) string { return layer.RunsDir(sp) + "/" + strconv.Itoa(int(id)) }
 
 // Watched reports whether a supervisor or a keeper still looks after the run, and so will see it end.
 func (id ID) Watched(sp space.Space) bool {
-	path := id.notePath(sp)
+	path := id.NotePath(sp)
 	return disk.Exists(path) && !lock.Free(path)
 }
 
@@ -40,7 +42,7 @@ func (id ID) Watched(sp space.Space) bool {
 // The run counts as watched until the returned file is closed, in this process and in any that it is passed to.
 func Begin(l *layer.Layer, id ID, run Run) (*os.File, error) {
 	defer l.FillReserve()
-	note, err := os.OpenFile(id.notePath(l.Space), os.O_WRONLY|os.O_CREATE|os.O_EXCL|os.O_APPEND, 0o600)
+	note, err := os.OpenFile(id.NotePath(l.Space), os.O_WRONLY|os.O_CREATE|os.O_EXCL|os.O_APPEND, 0o600)
 	if err != nil {
 		return nil, err
 	}
@@ -72,14 +74,14 @@ func noted(sp space.Space) (ids []ID) {
 func AwaitKeepers(sp space.Space) {
 	const patience = time.Minute // for a keeper that someone has stopped
 	for _, id := range noted(sp) {
-		held, _ := lock.Within(id.notePath(sp), lock.Shared, patience) // a note that is gone needs no wait
+		held, _ := lock.Within(id.NotePath(sp), lock.Shared, patience) // a note that is gone needs no wait
 		held.Release()
 	}
 }
 
 // removeNote ends a run's note. The run is remembered for as long as changes may be its own.
 func removeNote(l *layer.Layer, id ID, found *scan.Result) error {
-	if run, ok := readNote(id.notePath(l.Space)); ok && found != nil {
+	if run, ok := readNote(id.NotePath(l.Space)); ok && found != nil {
 		run.EndedUnixNS = time.Now().UnixNano()
 		// It may have rewritten a file that a skim does not list.
 		mayBeItsOwn := func(e *scan.Entry) bool { return e.Offered() && (e.Unlisted > 0 || run.Wrote(e)) }
@@ -87,7 +89,9 @@ func removeNote(l *layer.Layer, id ID, found *scan.Result) error {
 			remember(l, run)
 		}
 	}
-	return disk.RemoveTree(id.notePath(l.Space))
+	err := disk.RemoveTree(id.NotePath(l.Space))
+	_ = remotes.CatchUp(l.Store) // the next launch that lends tries again, and says what is wrong
+	return err
 }
 
 func readNote(path string) (run Run, ok bool) {

@@ -93,7 +93,7 @@ const helpersNote ID = 0
 // end removes the run's note, and stops the helpers if no other run may need them.
 func (w *Watch) end(l *layer.Layer, found *scan.Result, helpers []proc.Process) error {
 	if len(helpers) > 0 {
-		if err := os.WriteFile(helpersNote.notePath(l.Space), nil, 0o600); err != nil {
+		if err := os.WriteFile(helpersNote.NotePath(l.Space), nil, 0o600); err != nil {
 			return err
 		}
 	}
