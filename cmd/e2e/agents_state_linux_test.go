@@ -96,3 +96,12 @@ func TestTheWayToAnAgentsRealDirectoryOpensOnlyWhatItIsFor(t *testing.T) {
 		wantMentions(t, w.said(`echo evil >"$CLAUDE_SECURESTORAGE_CONFIG_DIR/new.sh"`), "~/.claude/new.sh")
 	})
 }
+
+func TestACheckpointLeavesOutWhatAnAgentsDoorKeepsShut(t *testing.T) {
+	inProjects(t, func(t *testing.T, w *world, _ string) {
+		w.sh(`mkdir -p ~/.codex/packages ~/.codex/sessions; echo BULKY >~/.codex/packages/server; echo TALK >~/.codex/sessions/one.jsonl`)
+		w.said("rm ~/.codex/sessions/one.jsonl")
+		w.project("restore", "--all")
+		wantText(t, w.sh(`cat ~/.codex/sessions/one.jsonl; ! grep -rq BULKY ~/.quarters/spaces/agent/checkpoints`), "TALK")
+	})
+}

@@ -82,12 +82,6 @@ func layerFaultCases(backend string) []faultCase {
 			}
 		}
 	}
-	// The overlay would hold the change back, but it reverts what a run under links has left in effect.
-	inEffect := func(w *world) {
-		layered("")(w)
-		w.ok("exec", layerSpace, "--backend", "links", "--", "sh", "-ec", agentsEdits)
-		w.in(layerSpace, "true")
-	}
 	other := map[string]string{"links": "overlay", "overlay": "links"}[backend]
 	home := func(line string) []string { return strings.Fields("home agent " + line) }
 	launch := strings.Fields("exec agent -- true")
@@ -100,7 +94,6 @@ func layerFaultCases(backend string) []faultCase {
 		{"refresh", layered("touch ~/.claude.json ~/.config/shut/a; "+everyKindOfEdit, usersOwnEdits), launch},
 		{"leave", layered("echo ls >~/.bash_history; mkdir -p ~/.config/app/Cache; touch ~/.zshrc"), strings.Fields("exec agent --backend " + other + " -- true")},
 		{"write-back", layered("true"), []string{"exec", layerSpace, "--", "sh", "-ec", agentsEdits}},
-		{"revert", inEffect, home("revert --all")},
 		{"apply", layered(everyKindOfEdit), home("apply --all")},
 		{"apply-part", layered(everyKindOfEdit), home("apply .config/old/deep/b .config/again/b .config/tree/link")},
 		{"apply-hunk", layered(everyKindOfEdit), home("apply .zshrc --hunk 2")},

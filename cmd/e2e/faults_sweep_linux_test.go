@@ -219,12 +219,9 @@ func (w *world) addSnapshots(state homeTree, space string) {
 }
 
 func (w *world) addLayer(state homeTree) {
-	var diff struct {
-		Changes  []map[string]any
-		InEffect []map[string]any `json:"in_effect"`
-	}
+	var diff struct{ Changes []map[string]any }
 	w.decode(&diff, "home", layerSpace, "diff")
-	for _, change := range slices.Concat(diff.Changes, diff.InEffect) {
+	for _, change := range diff.Changes {
 		state[fmt.Sprint("waits ", change["path"])] = fmt.Sprint(change["change"], change["conflict"], change["flag"], change["notes"], change["hunks"])
 	}
 	applies, _ := filepath.Glob(w.home + "/.quarters/spaces/agent/home-kept/*/record.json")

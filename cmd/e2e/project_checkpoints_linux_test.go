@@ -54,7 +54,7 @@ func TestCheckpointsCanBeLimitedToTheLaunchOrTurnedOff(t *testing.T) {
 		w.sh(`! grep -rq PORT=8080 ~/.quarters`)
 		// What runs code is held back all the same.
 		wantMentions(t, w.said("git config core.pager evil; echo ../other >.git/commondir"), ".git/commondir")
-		w.review("revert", "--all")
+		w.project("restore", "--all")
 		w.sh("test ! -e .git/commondir; ! git config core.pager")
 
 		change(`"launch"`)

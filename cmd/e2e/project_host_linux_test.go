@@ -62,7 +62,7 @@ func TestARunWhoseSupervisorIsKilledIsSettledByTheNextCommand(t *testing.T) {
 		eventually(t, "the run to end", func() bool { return len(w.statusOf(layerSpace).Holders) == 0 })
 
 		w.wantWaiting("modified ~/code/app/.git/config", "added ~/code/app/.git/hooks/pre-commit")
-		w.review("revert", "--all")
+		w.project("restore", ".git/commondir")
 		wantNone(t, w.sh("git config --list; ls .git .git/hooks"), "evil", "commondir", "pre-commit")
 		// What changed after the kill may be the user's.
 		wantText(t, w.rows(), "-.env? -notes?")

@@ -35,12 +35,20 @@ done`
 // useStore has, for each archive, a script that must succeed in it.
 var useStore = map[string]string{"formats-1": useFormats1, "formats-2": useFormats2}
 
+// restoreInEffect takes back what a store's list of changes in effect named.
+const restoreInEffect = `
+restore_in_effect() {
+	kept=$(quarters project $1 log | sed -n 's/^\([0-9]*\).*before runs changed hooks or settings.*/\1/p')
+	test ! -e ~/.quarters/spaces/$1/home-kept/agent.json
+	quarters project $1 restore --all --from $kept
+}`
+
 const useFormats2 = `
 test "$(quarters list --json | grep -o '"healthy"' | wc -l)" = 3
 (cd ~/work; test "$(quarters exec . -- git config user.name)" = Work)
 quarters snapshot verify work first
-quarters home links | grep 'Already in effect: 2 changes'
-quarters home links revert --all
+` + restoreInEffect + `
+restore_in_effect links
 test ! -e ~/.claude/links.sh; test ! -e ~/.claude/overlay.sh
 quarters home overlay | grep '^3 changes wait'
 (cd ~/overlay; test -z "$(git config core.pager)"; test "$(quarters exec overlay -- git config core.pager)" = evil)
@@ -61,7 +69,7 @@ for backend in links overlay; do
 done
 grep obey ~/.claude/overlay.sh; git config core.pager`
 
-const useFormats1 = `
+const useFormats1 = restoreInEffect + `
 test "$(quarters list --json | grep -o '"healthy"' | wc -l)" = 3
 quarters env work | grep 'LANG=<inherited>'
 quarters create from-template --from base
@@ -78,7 +86,7 @@ for backend in overlay links; do
 	quarters home $backend undo
 	quarters home $backend undo
 	test ! -e ~/.config/$backend
-	quarters home $backend revert --all
+	restore_in_effect $backend
 done
 test ! -e ~/.codex/config.toml`
 
@@ -105,13 +113,11 @@ func TestStoresOfEveryReleaseOpen(t *testing.T) {
 func TestAPendingWatchOfAgentsFilesIsTakenOver(t *testing.T) {
 	t.Parallel()
 	need(t, "unshare")
-	inStoredStore(t, "formats-1", `
+	inStoredStore(t, "formats-1", restoreInEffect+`
 touch ~/.quarters/spaces/overlay/layer/runs/4194305; sleep 0.02
 echo planted >~/.codex/config.toml; echo obey >~/.codex/AGENTS.md
-quarters home overlay | grep 'Already in effect: 2 changes'
-quarters home overlay diff | grep -x -e -links -e +planted -e +obey | wc -l | grep -x 3
-if grep '"seen"' ~/.quarters/spaces/overlay/home-kept/agent.json; then exit 1; fi
-quarters home overlay revert --all
+quarters project overlay diff --from 1 | grep -x -e -links -e +planted -e +obey | wc -l | grep -x 3
+restore_in_effect overlay
 grep -x links ~/.codex/config.toml; test ! -e ~/.codex/AGENTS.md`)
 }
 

@@ -63,7 +63,14 @@ func TestStatusStopAndRmFindTheServersOfASpace(t *testing.T) {
 				all := start(startServers+"; tmux new -d sleep 600", "gpg-agent ssh-agent tmux")
 				wantMentions(t, w.exits(5, "rm", name, "--confirm", name).stderr, "in use by tmux")
 				w.ok("stop", name)
-				all = append(all, start(startServers, "gpg-agent ssh-agent")...)
+				if mode.create == nil {
+					all = append(all, start(startServers, "gpg-agent ssh-agent")...)
+				} else {
+					// In a layer the agents stop with the last run.
+					w.ok(slices.Concat([]string{"exec", name}, mode.launch, []string{"--", "sh", "-ec", startServers})...)
+					left, _ := w.servers(name)
+					wantText(t, left, "")
+				}
 				w.ok("rm", name, "--confirm", name)
 				for _, holder := range all {
 					if _, alive := proc.Lookup(holder.PID); alive {

@@ -22,8 +22,6 @@ var homeActions = actions[homeCall]{
 	{"discard", true, []string{"all"}, homeCall.discard},
 	{"undo", false, nil, homeCall.undo},
 	{"log", false, nil, homeCall.log},
-	{"revert", true, []string{"all"}, homeCall.revert},
-	{"accept", true, []string{"all"}, homeCall.accept},
 }
 
 func newHomeCmd(a *app) *cobra.Command {
@@ -38,8 +36,6 @@ func newHomeCmd(a *app) *cobra.Command {
   discard PATH...|--all  drop changes for good
   undo                   take the last apply back; again for the one before
   log                    the applies that can be undone
-  revert PATH...|--all   take back a change to a hook or a command that is in effect
-  accept PATH...|--all   keep such a change, and stop listing it
 
 A PATH is ~/x, the real path, or relative to the home. A directory means all
 below it. --all leaves flagged rows waiting; name one to apply it.`,
@@ -51,7 +47,7 @@ below it. --all leaves flagged rows waiting; name one to apply it.`,
 			return err
 		},
 		ValidArgsFunction: homeActions.complete(a, func(store space.Store, sp space.Space) ([]review.Change, error) {
-			r, _, err := review.Peek(store, sp)
+			r, err := review.Peek(store, sp)
 			if err != nil {
 				return nil, err
 			}

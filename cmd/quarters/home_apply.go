@@ -8,7 +8,6 @@ import (
 
 	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/layer/runs"
-	"example.com/quarters/core/space"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/work"
 )
@@ -119,19 +118,5 @@ func (h homeCall) log() error {
 			out.line("%s, %s:", out.paint(bold, fmt.Sprintf("Apply %d", record.Number)), out.when(record.At))
 			printApplied(out, record.Changes)
 		}
-	})
-}
-
-func (h homeCall) revert() error { return h.dealWith(review.Revert, "reverted", "Reverted") }
-func (h homeCall) accept() error { return h.dealWith(review.Accept, "accepted", "Accepted") }
-
-func (h homeCall) dealWith(do func(space.Store, space.Space, []string) ([]review.AgentEdit, error), key, verb string) error {
-	edits, err := do(h.store, h.space, h.Paths)
-	if err != nil {
-		return err
-	}
-	return h.emit(map[string]any{"space": h.space.Name, key: each(edits, agentEditToJSON)}, func(out *printer) {
-		out.line("%s:", verb)
-		printChanges(out, each(edits, review.AgentEdit.Change))
 	})
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/rcfile"
 	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/text/human"
@@ -46,12 +45,8 @@ func (h homeCall) diff() error {
 	if err != nil {
 		return err
 	}
-	edits, err := review.InEffect(h.store, h.space, h.Paths...)
-	if err != nil {
-		return err
-	}
 	files, err := r.Select(h.Paths)
-	if err != nil && (len(edits) == 0 || !fault.Is(err, fault.NotFound)) {
+	if err != nil {
 		return err
 	}
 	if h.json {
@@ -59,19 +54,13 @@ func (h homeCall) diff() error {
 		if err != nil {
 			return err
 		}
-		return h.emit(map[string]any{"space": h.space.Name, "changes": diffs, "in_effect": each(edits, agentEditToJSON)}, nil)
+		return h.emit(map[string]any{"space": h.space.Name, "changes": diffs}, nil)
 	}
 	return h.paged(func(out *printer) error {
-		if len(files)+len(edits) == 0 {
+		if len(files) == 0 {
 			out.hint("No changes wait in %s.", h.space.Name)
 		}
-		if err := printDiffs(out, files, r.Diff); err != nil {
-			return err
-		}
-		if len(edits) > 0 {
-			printInEffect(out, h.space.Name, edits)
-		}
-		return nil
+		return printDiffs(out, files, r.Diff)
 	})
 }
 
@@ -97,8 +86,6 @@ func printDiffs(out *printer, files []review.Change, diffOf func(review.Change) 
 	}
 	return nil
 }
-
-func agentEditToJSON(edit review.AgentEdit) diffJSON { return diffToJSON(edit.Change(), edit.Diff) }
 
 func printDiff(out *printer, c review.Change, d review.Diff) {
 	path := human.Visible(c.Path)
@@ -162,12 +149,4 @@ func printHunk(out *printer, hunk linediff.Hunk, label string) {
 			out.line(`\ No newline at end of file`)
 		}
 	}
-}
-
-func printInEffect(out *printer, space string, edits []review.AgentEdit) {
-	out.line("%s a hook or a setting that runs code was changed, and is already in effect:", out.paint(yellow, "quarters:"))
-	for _, edit := range edits {
-		printDiff(out, edit.Change(), edit.Diff)
-	}
-	out.line("Take it back with: quarters home %s revert --all\nKeep it with:      quarters home %[1]s accept --all", space)
 }

@@ -45,7 +45,6 @@ type layerJSON struct {
 	SinceUnixMS int64            `json:"since_unix_ms,omitempty"`
 	Changes     []changeJSON     `json:"changes"`
 	Remarks     []string         `json:"remarks"`
-	InEffect    int              `json:"in_effect"`
 }
 
 func changeToJSON(c review.Change) changeJSON {
@@ -57,7 +56,7 @@ func changeToJSON(c review.Change) changeJSON {
 }
 
 func layerToJSON(r *review.Review) layerJSON {
-	return layerJSON{r.Space.Name, r.Backend, r.Fallback, max(r.Since.UnixMilli(), 0), each(r.Changes, changeToJSON), orEmpty(r.Remarks), r.InEffect}
+	return layerJSON{r.Space.Name, r.Backend, r.Fallback, max(r.Since.UnixMilli(), 0), each(r.Changes, changeToJSON), orEmpty(r.Remarks)}
 }
 
 func (h homeCall) list() error {
@@ -94,10 +93,6 @@ func printWaiting(out *printer, r *review.Review, limit int) {
 	}
 	for _, remark := range r.Remarks {
 		out.line("%s", human.Visible(remark))
-	}
-	if r.InEffect > 0 {
-		out.line("%s: %s to hooks or settings that run code. See: quarters home %s diff",
-			out.paint(yellow, "Already in effect"), human.Count(r.InEffect, "change"), name)
 	}
 }
 

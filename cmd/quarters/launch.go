@@ -99,9 +99,6 @@ func (a *app) launch(req launch.Request) (launch.Outcome, error) {
 	for _, remark := range outcome.Remarks {
 		a.notice(remark)
 	}
-	if len(outcome.InEffect) > 0 {
-		a.tell(func(out *printer) { printInEffect(out, req.Space.Name, outcome.InEffect) })
-	}
 	return outcome, err
 }
 

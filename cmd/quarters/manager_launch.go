@@ -10,13 +10,14 @@ import (
 	"slices"
 	"syscall"
 
+	"github.com/spf13/cobra"
+
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/launch"
 	"example.com/quarters/core/space"
 	"example.com/quarters/platform/proc"
 	"example.com/quarters/platform/work"
 	"example.com/quarters/tui/views/spacesview"
-	"github.com/spf13/cobra"
 )
 
 // reportFlag names a descriptor on which enter and exec tell the manager how the launch
@@ -55,9 +56,6 @@ func addReportFlag(a *app, c *cobra.Command, req *launch.Request) {
 
 func remarksOf(outcome launch.Outcome) []string {
 	remarks := outcome.Remarks
-	for _, edit := range outcome.InEffect {
-		remarks = append(remarks, "Already in effect: the run changed "+edit.Path+", which can run code. Review shows the diff, and can revert it.")
-	}
 	if outcome.Unsettled != nil {
 		remarks = append(remarks, outcome.Unsettled.Error(), fault.Of(outcome.Unsettled).Hint)
 	}

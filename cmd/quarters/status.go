@@ -148,7 +148,7 @@ func printLayerStatus(out *printer, s lifecycle.Status) {
 	if s.Review.Fallback != "" {
 		out.line("\n%s uses links, since %s.", out.paint(bold, s.Name), human.Visible(s.Review.Fallback))
 	}
-	if len(s.Review.Changes)+s.Review.InEffect > 0 {
+	if len(s.Review.Changes) > 0 {
 		out.line("")
 		printWaiting(out, s.Review, mostRowsInStatus)
 	}

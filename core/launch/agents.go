@@ -14,6 +14,7 @@ import (
 	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/text/human"
+	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/sandbox"
 )
 
@@ -83,4 +84,17 @@ func (r *layeredLaunch) openDoors(doors []agentstate.Door, env hostenv.Env) erro
 		env[door.Var] = filepath.Join(at, door.File)
 	}
 	return nil
+}
+
+// behindShutDoors lists what the doors keep from the run, and what does not pass through by another way.
+func (r *layeredLaunch) behindShutDoors() (paths []string) {
+	for _, door := range r.fence.Doors {
+		for _, name := range door.Shut {
+			path := door.Dir + "/" + name
+			if !slices.ContainsFunc(r.fence.Policy.Write, func(written string) bool { return disk.Within(written, path) }) {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
 }

@@ -85,7 +85,7 @@ func (r *layeredLaunch) save(run runs.Run) (first checkpoint.Checkpoint, err err
 	watch := r.watch
 	saving := checkpoint.Saving{Roots: r.saved, Checkpoint: checkpoint.Checkpoint{
 		Kind: checkpoint.Launch, Command: run.Command, Directory: run.Directory,
-		Skip: r.rules.CheckpointSkip, Off: r.rules.Checkpoint.Off(),
+		Skip: r.rules.CheckpointSkip, Off: r.rules.Checkpoint.Off(), Unreached: statefile.Names(r.behindShutDoors()),
 	}}
 	saving.Finish = func(c *checkpoint.Checkpoint) error {
 		err := held.Plan(r.layer, c.Trees, &r.fence.Plan)

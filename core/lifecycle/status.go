@@ -19,13 +19,12 @@ import (
 // Status is a space and what goes on in it.
 type Status struct {
 	space.Listed
-	Current  bool // the caller runs in it
-	Held     bool // something has its lease
-	Holders  []holders.Holder
-	Lent     []lend.Lent
-	Bound    []string       // its directories, oldest first
-	Review   *review.Review // what waits in a layered space; nil for any other, and if it cannot be read
-	InEffect []review.AgentEdit
+	Current bool // the caller runs in it
+	Held    bool // something has its lease
+	Holders []holders.Holder
+	Lent    []lend.Lent
+	Bound   []string       // its directories, oldest first
+	Review  *review.Review // what waits in a layered space; nil for any other, and if it cannot be read
 }
 
 // Waiting lists the changes that wait for review.
@@ -65,12 +64,11 @@ func Inspect(store space.Store, spaces []space.Listed) ([]Status, error) {
 			held = slices.ContainsFunc(found, func(h holders.Holder) bool { return !h.Detached }) || lease.Held(listed.Space)
 		}
 		var waiting *review.Review
-		var inEffect []review.AgentEdit
 		if listed.Kind == space.Layered {
-			waiting, inEffect, listed.Damage = review.Peek(store, listed.Space)
+			waiting, listed.Damage = review.Peek(store, listed.Space)
 		}
 		return Status{
-			Review: waiting, InEffect: inEffect, Listed: listed, Holders: found, Held: held, Bound: bindings.Of(listed.Name),
+			Review: waiting, Listed: listed, Holders: found, Held: held, Bound: bindings.Of(listed.Name),
 			Lent:    lend.Active(listed.Space, found),
 			Current: listed.Root == store.Host.Caller[hostenv.SpaceRootVar],
 		}

@@ -48,7 +48,7 @@ func EndTrial(store space.Store, sp space.Space) (kept *review.Review, err error
 	}
 	// What it did to a share can be taken back only while its checkpoint is there.
 	shared, err := project.Peek(context.Background(), store, sp, project.Choice{})
-	if err != nil || len(r.Changes)+r.InEffect+review.Applies(sp) > 0 || slices.ContainsFunc(shared.Rows, shared.Restorable) {
+	if err != nil || len(r.Changes)+review.Applies(sp) > 0 || slices.ContainsFunc(shared.Rows, shared.Restorable) {
 		return r, err
 	}
 	if err := Remove(store, sp.Name); err != nil {

@@ -21,7 +21,7 @@ func deepen(status lifecycle.Status, was known) known {
 	if r == nil {
 		return now
 	}
-	now.glanced = []any{r.Space, r.Backend, r.Fallback, r.Since, r.Changes, r.Remarks, r.InEffect}
+	now.glanced = []any{r.Space, r.Backend, r.Fallback, r.Since, r.Changes, r.Remarks}
 	if reflect.DeepEqual(now.glanced, was.glanced) {
 		now.status.Review = was.status.Review
 	} else if len(r.Changes) > 0 {

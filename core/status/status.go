@@ -9,7 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/binding"
@@ -29,10 +28,9 @@ const (
 
 // Snapshot is the store at one look. It never changes.
 type Snapshot struct {
-	Spaces   []lifecycle.Status            // in order of name
-	InEffect map[string][]review.AgentEdit // by space
-	Saved    map[string]Saved              // by space, for those that have checkpoints
-	Revision int                           // grows whenever the rest differs
+	Spaces   []lifecycle.Status // in order of name
+	Saved    map[string]Saved   // by space, for those that have checkpoints
+	Revision int                // grows whenever the rest differs
 }
 
 // Find returns the index of a space.
@@ -160,16 +158,13 @@ func (w *Watcher) read(stale func(name string) bool) error {
 }
 
 func (w *Watcher) publish(names []string) {
-	w.last, w.busy = Snapshot{Revision: w.last.Revision + 1, InEffect: map[string][]review.AgentEdit{}, Saved: map[string]Saved{}}, nil
+	w.last, w.busy = Snapshot{Revision: w.last.Revision + 1, Saved: map[string]Saved{}}, nil
 	for _, name := range names {
 		k, ok := w.spaces[name]
 		if !ok {
 			continue
 		}
 		w.last.Spaces = append(w.last.Spaces, k.status)
-		if len(k.status.InEffect) > 0 {
-			w.last.InEffect[name] = k.status.InEffect
-		}
 		if k.saved != (Saved{}) {
 			w.last.Saved[name] = k.saved
 		}

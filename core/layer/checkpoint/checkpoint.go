@@ -27,6 +27,7 @@ const (
 	End      Kind = "end"      // when a run's last program ended
 	Restore  Kind = "restore"
 	Undo     Kind = "undo"
+	Upgrade  Kind = "upgrade" // single files, from a store's list of changes in effect
 )
 
 // Checkpoint is checkpoints/NUMBER.json.
@@ -41,6 +42,8 @@ type Checkpoint struct {
 	Directory     statefile.Name `json:"directory"`
 	PID           int            `json:"pid"`            // of the supervisor
 	Skip          []string       `json:"skip,omitempty"` // the setting checkpoint_skip
+	// Unreached are the real paths of directories inside its trees that the run cannot get at. They are not saved.
+	Unreached []statefile.Name `json:"unreached,omitempty"`
 	// Off says that checkpoints are turned off, so that it holds only the files that run code.
 	Off   bool   `json:"off,omitempty"`
 	Trees []Tree `json:"trees"`
@@ -57,7 +60,7 @@ type Checkpoint struct {
 	// Covered are the paths at which the run had the layer's version, and so could not reach the real one.
 	Covered []Covered `json:"covered,omitempty"`
 	// Held are those that were covered when the run began.
-	Held []statefile.Name `json:"held,omitempty"`
+	Held []Held `json:"held,omitempty"`
 	// BegunFileNS is when the run began, by the clock that stamps files.
 	BegunFileNS int64 `json:"begun_file_ns,omitempty"`
 	// Unsaved is what the run changed of the paths that were left out.
@@ -81,6 +84,12 @@ type Covered struct {
 	Path  statefile.Name `json:"path"`
 	Inode uint64         `json:"inode"`
 	CTime int64          `json:"ctime,omitempty"` // of a file
+}
+
+// Held is a path that was covered when a run began.
+type Held struct {
+	Path     statefile.Name `json:"path"`
+	DirInode uint64         `json:"dir_inode"` // of the directory that it was in
 }
 
 // Role says why a tree passes through.

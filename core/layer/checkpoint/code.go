@@ -60,7 +60,8 @@ func (x Context) runsCodeIn(t Tree, path string) bool {
 func (t tracing) withVouchedCode(ctx context.Context, l *comparing, found Comparison) threeway.Version {
 	version := found.Version()
 	earliest := t.earliestRunAt(t.Start, found.Root)
-	if t.Start.Kind == Restore || t.Start.Kind == Undo || earliest == t.Start.Number {
+	isOfNoRun := t.Start.Kind == Restore || t.Start.Kind == Undo || t.Start.Kind == Upgrade
+	if isOfNoRun || earliest == t.Start.Number {
 		return version
 	}
 	isCode := func(d pool.Difference) bool {

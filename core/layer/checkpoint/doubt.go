@@ -72,15 +72,25 @@ func (t tracing) doubtLateChanges(ctx context.Context, l *comparing, found Compa
 	return nil
 }
 
-// doubtReplacedCovers doubts what is there now at a path that was covered at first. It takes the host to replace one.
+// doubtReplacedCovers doubts what is there now at a path that was covered at first. It takes the host to replace one,
+// but a run can put another directory in the place of the one that held it.
 func (t tracing) doubtReplacedCovers(found Comparison) {
 	for _, held := range t.Start.Held {
-		if rel, inside := disk.Below(string(held), string(found.Path)); inside && rel != "" {
+		rel, inside := disk.Below(string(held.Path), string(found.Path))
+		if inside && rel != "" && inodeAbove(held.Path) == held.DirInode {
 			doubtAll(found.Changes, rel, "was replaced on the host during the run, so it may be yours", func(d pool.Difference) bool {
 				return d.Now.IsLeaf()
 			})
 		}
 	}
+}
+
+func inodeAbove(file statefile.Name) uint64 {
+	dir, _ := disk.Lookup(path.Dir(string(file)))
+	if dir == nil {
+		return 0
+	}
+	return disk.StampOf(dir).Inode
 }
 
 func (t tracing) doubtBesideOtherSpaces(found Comparison) {

@@ -41,10 +41,11 @@ func (x Context) runsCode(path string) bool { return x.Traits(path).Has(assets.A
 type look struct {
 	Context
 	tree.Listing
-	root     Root
-	skip     []string
-	codeOnly bool
-	keep     map[string]bool
+	root      Root
+	skip      []string
+	unreached []statefile.Name
+	codeOnly  bool
+	keep      map[string]bool
 	// part, if not nil, has the tops of all that is looked at, and towardsPart the directories above those.
 	part, towardsPart map[string]bool
 
@@ -57,7 +58,7 @@ type look struct {
 }
 
 func (x Context) newLook(c *Checkpoint, root Root, keep []statefile.Name) *look {
-	l := &look{Context: x, root: root, skip: c.Skip, keep: pathtable.SetOf(statefile.Paths(keep))}
+	l := &look{Context: x, root: root, skip: c.Skip, unreached: c.Unreached, keep: pathtable.SetOf(statefile.Paths(keep))}
 	l.codeOnly = c.Off || l.skips(".")
 	return l
 }

@@ -53,7 +53,7 @@ func Prune(sp space.Space, needed func(Checkpoint) bool) error {
 	}
 	tooMany, tooLarge := len(s.kept) > Most, s.bytes() > limit.bytes(s.largest())
 	last := lastRuns(s.kept, func(Checkpoint) string { return "" })
-	for _, c := range s.expendable(func(c Checkpoint) bool { return needed(c) || last[c.Number] }) {
+	for _, c := range s.expendable(func(c Checkpoint) bool { return needed(c) || last[c.Number] || c.Kind == Upgrade }) {
 		stillTooMany := tooMany && len(slices.DeleteFunc(slices.Clone(s.kept), c.includes)) >= withSlack(Most)
 		if s.isUseless(c) || stillTooMany || (tooLarge && s.bytes() > withSlack(limit.bytes(s.largest()))) {
 			s.drop(c)

@@ -88,7 +88,7 @@ func (c *Checkpoint) begin(sp space.Space) {
 		fillReserve(sp)
 	}
 	for _, covered := range c.Covered {
-		c.Held = append(c.Held, covered.Path)
+		c.Held = append(c.Held, Held{covered.Path, inodeAbove(covered.Path)})
 	}
 	c.BegunFileNS = disk.Now().Nanoseconds()
 }
@@ -211,5 +211,6 @@ func (t Tree) open(objects *pool.Pool) (pool.Index, error) {
 
 // Another asks for a checkpoint of the same trees, for the same run.
 func (c Checkpoint) Another(kind Kind) Saving {
-	return Saving{Checkpoint: Checkpoint{Kind: kind, Command: c.Command, Directory: c.Directory, Skip: c.Skip, Off: c.Off}, Roots: c.Roots()}
+	next := Checkpoint{Kind: kind, Command: c.Command, Directory: c.Directory, Skip: c.Skip, Unreached: c.Unreached, Off: c.Off}
+	return Saving{Checkpoint: next, Roots: c.Roots()}
 }

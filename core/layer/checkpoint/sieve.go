@@ -8,6 +8,7 @@ import (
 	"example.com/quarters/core/home/gitdir"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/home/tree"
+	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
 
@@ -51,6 +52,8 @@ func (l *look) whyLeftOut(e *tree.Entry, inGit bool) Reason {
 	const roomForStaging = 300
 	switch {
 	case l.root.Only != "" && e.Path != string(l.root.Only):
+		return notAskedFor
+	case l.root.Role == Agent && e.Is(disk.Directory) && slices.Contains(l.unreached, statefile.Name(l.root.Abs(e.Path))):
 		return notAskedFor
 	case l.part != nil && !l.towardsPart[e.Path] && !pathtable.AtOrBelow(l.part, e.Path):
 		return notAskedFor

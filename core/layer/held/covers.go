@@ -147,14 +147,3 @@ func (cs *Covers) Intact() (covered []checkpoint.Covered) {
 	}
 	return covered
 }
-
-// StillCovered picks, of the paths that were covered when last seen, those that have not been replaced since.
-func StillCovered(covered []checkpoint.Covered) map[string]bool {
-	still := map[string]bool{}
-	for _, each := range covered {
-		if identityOf(each.Path) == (identity{each.Inode, each.CTime}) {
-			still[string(each.Path)] = true
-		}
-	}
-	return still
-}

@@ -9,7 +9,6 @@ import (
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/layer/journal"
-	"example.com/quarters/core/layer/planted"
 	"example.com/quarters/core/layer/worktrees"
 	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
@@ -64,7 +63,7 @@ func Resume(l *layer.Layer) error {
 			return err
 		}
 	}
-	return errors.Join(disk.RemoveTree(UnpublishedDir(l.Space)), planted.Tidy(l))
+	return disk.RemoveTree(UnpublishedDir(l.Space))
 }
 
 // ResumeRestore is Resume for a layer whose state is damaged. It reports false, and does nothing, if the

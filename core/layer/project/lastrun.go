@@ -25,7 +25,13 @@ func Listed(sp space.Space, dir string) ([]checkpoint.Checkpoint, error) {
 			around = root
 		}
 	}
-	return slices.DeleteFunc(all, func(c checkpoint.Checkpoint) bool { return around != "" && c.Project() != around && c.Damage == nil }), err
+	isOfAnother := func(c checkpoint.Checkpoint) bool {
+		return c.Project() != around && c.Damage == nil && c.Kind != checkpoint.Upgrade
+	}
+	if around != "" {
+		all = slices.DeleteFunc(all, isOfAnother)
+	}
+	return all, err
 }
 
 // lastRuns lists the checkpoints that may be the start of the last run, the likeliest first: of

@@ -10,9 +10,8 @@ import (
 
 // Aftermath is what a run left for the user to look at.
 type Aftermath struct {
-	Waiting  int
-	Remarks  []string
-	InEffect []AgentEdit // those that this run made
+	Waiting int
+	Remarks []string
 }
 
 // Summarize describes a run that has just been settled.
@@ -26,8 +25,5 @@ func Summarize(l *layer.Layer, done runs.Settled) (Aftermath, error) {
 		after.Remarks = append(after.Remarks, fmt.Sprintf("An agent's file changed on both sides. Yours stays, and the run's is %s.",
 			human.Tilde(path, r.home.RealHome)))
 	}
-	if len(done.InEffect) > 0 {
-		after.InEffect, err = agentEdits(l, done.InEffect)
-	}
-	return after, err
+	return after, nil
 }

@@ -4,13 +4,11 @@
 package review
 
 import (
-	"context"
 	"fmt"
 	"time"
 
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/layer"
-	"example.com/quarters/core/layer/planted"
 	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/core/layer/scan"
 	"example.com/quarters/core/space"
@@ -24,7 +22,6 @@ type Review struct {
 	Since        time.Time // when the layer last took the home: the overlay's mount
 	Changes      []Change  // start-up files and deletions first
 	Remarks      []string  // what a run did that is not offered
-	InEffect     int       // how many changes to agent state await a look
 
 	layer *layer.Layer
 	home  *inventory.Survey
@@ -76,9 +73,7 @@ func from(l *layer.Layer, found *scan.Result) (r *Review, err error) {
 		r.Remarks = append(r.Remarks, fmt.Sprintf("A run moved or removed only the layer's link at %s. "+
 			"Your files are where they were, and the next run sees them again.", human.List(names, 5)))
 	}
-	edits, err := planted.Edits(context.Background(), l, nil)
-	r.InEffect = len(edits)
-	return r, err
+	return r, nil
 }
 
 func (r *Review) arranged(err error) (*Review, error) {

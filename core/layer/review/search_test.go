@@ -26,7 +26,7 @@ func TestALaterSearchFindsWhatAFreshOneWould(t *testing.T) {
 		{spacetest.Files{"c": "plain", "d": stray}, []string{"~/a", "~/d"}},
 	} {
 		f.Write(round.written)
-		r, _, err := review.Peek(f.Store, f.Space)
+		r, err := review.Peek(f.Store, f.Space)
 		spacetest.Must(t, err)
 		r.Search(earlier)
 		var flagged []string

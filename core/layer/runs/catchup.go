@@ -8,7 +8,6 @@
 package runs
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -16,11 +15,10 @@ import (
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
-	"example.com/quarters/core/layer/held"
 	"example.com/quarters/core/layer/history"
 	"example.com/quarters/core/layer/journal"
-	"example.com/quarters/core/layer/planted"
 	"example.com/quarters/core/layer/remotes"
+	"example.com/quarters/core/layer/upgrade"
 	"example.com/quarters/core/layer/worktrees"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/holders"
@@ -48,6 +46,9 @@ func CatchUp(l *layer.Layer) (layer.Activity, error) {
 	activity, err := activityAfterKeepers(l)
 	if err == nil {
 		err = resume(l)
+	}
+	if err == nil {
+		err = upgrade.ListInEffect(context.Background(), l)
 	}
 	if err != nil {
 		return activity, err
@@ -98,9 +99,6 @@ func closeUnwatched(l *layer.Layer, helpers []holders.Holder) error {
 		return err
 	}
 	var done Settled
-	for _, first := range unwatched {
-		_ = done.sweep(l, first) // a checkpoint that cannot be compared must not block the space for good
-	}
 	if err := done.sendHome(l, dueAtEnd(l, unwatched, true)); err != nil {
 		return err
 	}
@@ -124,20 +122,6 @@ func unwatchedRuns(l *layer.Layer) (firsts []checkpoint.Checkpoint, err error) {
 		}
 	}
 	return firsts, err
-}
-
-// Unreported finds what such runs have planted, and writes nothing.
-func Unreported(l *layer.Layer) (found []planted.Planted, err error) {
-	firsts, err := unwatchedRuns(l)
-	x, homeErr := Checkpoints(l)
-	if err := cmp.Or(err, homeErr); err != nil {
-		return nil, err
-	}
-	for _, first := range firsts {
-		changed, _ := x.Compare(context.Background(), first) // the command that closes the run says why
-		found = append(found, planted.Find(context.Background(), x, changed, held.StillCovered(first.Covered))...)
-	}
-	return found, nil
 }
 
 // Finish does only what every command on a layer starts with.

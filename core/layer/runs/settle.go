@@ -10,8 +10,6 @@ import (
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
-	"example.com/quarters/core/layer/held"
-	"example.com/quarters/core/layer/planted"
 	"example.com/quarters/core/layer/scan"
 	"example.com/quarters/core/space/holders"
 	"example.com/quarters/core/space/statefile"
@@ -25,7 +23,6 @@ type Settled struct {
 	Checkpoint checkpoint.Checkpoint // the run's first; its number is zero if nothing passed through
 	Changed    []checkpoint.Comparison
 	SetAside   []string // agents' files that changed on both sides
-	InEffect   []string // those that could not be moved
 }
 
 // Settle puts a run on record, at the moment when its launch returns or its last program ends.
@@ -50,8 +47,7 @@ func (w *Watch) settle(l *layer.Layer, done *Settled, left Remaining) error {
 	}
 	goesOn := len(left.Programs) > 0
 	alone := len(noted(l.Space)) == 1 && !goesOn
-	err := done.sweep(l, done.Checkpoint)
-	if err := errors.Join(err, done.sendHome(l, dueAtEnd(l, []checkpoint.Checkpoint{done.Checkpoint}, alone))); err != nil {
+	if err := done.sendHome(l, dueAtEnd(l, []checkpoint.Checkpoint{done.Checkpoint}, alone)); err != nil {
 		return err
 	}
 	if alone {
@@ -118,20 +114,4 @@ func (w *Watch) Cancel(l *layer.Layer) (err error) {
 		}
 	}
 	return errors.Join(err, removeNote(l, w.ID, nil), w.Note.Close())
-}
-
-// sweep compares what passed through with its checkpoint, and deals with what the run has planted.
-func (done *Settled) sweep(l *layer.Layer, c checkpoint.Checkpoint) error {
-	ctx := context.Background()
-	x, err := Checkpoints(l)
-	if err != nil || c.Number == 0 {
-		return err
-	}
-	changed, err := x.Compare(ctx, c)
-	if err != nil {
-		return err
-	}
-	inEffect := planted.Find(ctx, x, changed, held.StillCovered(c.Covered))
-	done.InEffect = append(done.InEffect, planted.Paths(inEffect, nil)...)
-	return planted.Report(ctx, l, inEffect)
 }

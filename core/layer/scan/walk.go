@@ -227,7 +227,8 @@ func (s *scanner) leaf(at position, entry Entry) error {
 }
 
 func (s *scanner) directory(at position, entry Entry) error {
-	i, privateBefore := s.add(entry), len(s.Private)
+	i := s.add(entry)
+	privateBefore, strandedBefore := len(s.Private), len(s.Stranded)
 	if files := s.unlisted(at, entry); files > 0 {
 		s.Entries[i].own().Unlisted = files
 		return nil
@@ -243,7 +244,7 @@ func (s *scanner) directory(at position, entry Entry) error {
 	}
 	inside := s.Entries[i+1:]
 	holdsChanges := slices.ContainsFunc(inside, func(e *Entry) bool { return !e.Ignored() })
-	holdsNoise := len(inside) > 0 || len(s.Private) > privateBefore
+	holdsNoise := len(inside) > 0 || len(s.Private) > privateBefore || len(s.Stranded) > strandedBefore
 	hidden, wasDir := at.traits.Has(assets.Hidden), entry.Base != nil && entry.Base.Mode.IsDir()
 	var same bool
 	switch mode := ledger.Permissions(entry.Stored.Mode()); {

@@ -96,7 +96,7 @@ func (r Report) Remarks() (sentences []string) {
 }
 
 func (r *Report) addLayer(store space.Store, sp space.Space) {
-	waiting, _, err := review.Peek(store, sp)
+	waiting, err := review.Peek(store, sp)
 	if err != nil {
 		return
 	}

@@ -83,31 +83,3 @@ func (m *Model) edit() tea.Cmd {
 		},
 	})
 }
-
-func (m *Model) accept() tea.Cmd {
-	at, sp := m.selected().target, m.spaceOf(m.selected().space)
-	if !m.read[m.selected().shown] {
-		m.reveal(at)
-		m.desk.Say("Read %s to its end first.", at.path)
-		return nil
-	}
-	return m.desk.Start(session.Job{
-		Label: "Keeping", Failed: "Not kept", Space: sp.Name,
-		Short: func() error { _, err := review.Accept(m.desk.Store, sp, []string{at.path}); return err },
-		Done:  keys.Just(func() { m.acted(); m.desk.Done("Kept %s.", at.path) }),
-	})
-}
-
-func (m *Model) revert() tea.Cmd {
-	at, sp := m.selected().target, m.spaceOf(m.selected().space)
-	job := session.Job{
-		Label: "Reverting", Failed: "Not reverted", WritesHome: true,
-		Short: func() error { _, err := review.Revert(m.desk.Store, sp, []string{at.path}); return err },
-		Done:  keys.Just(func() { m.acted(); m.desk.Done("Reverted %s.", at.path) }),
-	}
-	m.desk.Ask(dialog.Question{
-		Title: "Revert?", Text: dialog.Says("This puts what runs code in your real " + at.path + " back as it was before the run."), Verb: "revert",
-		Yes: func() tea.Cmd { return m.desk.Start(job) },
-	})
-	return nil
-}

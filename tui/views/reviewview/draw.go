@@ -56,8 +56,6 @@ func (m *Model) diffPane() widget.Pane {
 	r := m.selected()
 	title, tail := human.Visible(r.path), ""
 	switch {
-	case r.effect != nil:
-		tail = " · already in effect"
 	case r.change == nil && r.project != nil:
 		title = r.space + " · project"
 	case r.change == nil:

@@ -14,7 +14,7 @@ import (
 // Keys lists the view's keys.
 func (m *Model) Keys() []keys.Table {
 	r, inDiff := m.selected(), m.split.InDetail
-	some, home, inEffect := r.space != "", r.side() == inHome, r.effect != nil
+	some, home := r.space != "", r.side() == inHome
 	waits, changed := r.change != nil && home, r.change != nil && !home
 	picked := len(m.diff.Picked())
 	marked, markedInProject := m.marked(inHome), m.marked(inProject)
@@ -42,15 +42,13 @@ func (m *Model) Keys() []keys.Table {
 		keys.Bind("m", "Restore a conflict, and keep the edits made since the run", m.restoreMerging).Footer("merge").If(changed && r.change.Conflict),
 		keys.Bind("a", "Apply the marked hunks, else the marked changes, else the selected one", m.apply).FooterIf(!conflict || object != "", "apply"+object).If(chosen),
 		keys.Bind("d", "Discard the marked changes, else the selected one", m.discard).FooterIf(roomy, "discard").If(chosen && picked == 0),
-		keys.Bind("a", "Keep an edit to a hook or a setting that is already in effect", m.accept).Footer("keep").If(inEffect && !chosen),
-		keys.Bind("d", "Revert such an edit", m.revert).Footer("revert").If(inEffect && !chosen),
 		keys.Bind("r", "Restore the project's marked hunks, else its marked changes, else the selected one", m.restore).Footer("restore" + toRestore).If(changed || markedInProject > 0),
 		keys.Bind("R", "Restore all of the project's changes", m.restoreAll).FooterIf(!inDiff, "restore all").If(r.from > 0),
 		keys.Bind("u", "Undo the last apply or restore", m.undoLast).FooterIf(roomy, "undo").If(m.layered > 0),
 		keys.Bind("enter", "Open a tree to its files, or close it", keys.Just(m.toggleTree)).Footer(treeWord).If(!inDiff && (r.isTree() || r.inside && !m.split.Narrow())),
 		keys.Bind("tab enter", "Move between the list and the diff", keys.Just(m.split.Toggle)).Footer(m.split.OtherWord("diff")).If(some),
-		keys.Bind("space", "Mark a change; on a space's or a project's row, all of them", keys.Just(m.mark)).Footer("mark").If(some && !inDiff && !inEffect && r.from != unreadable),
-		keys.Bind("A", "Apply all that waits in the space, except flagged changes", m.applyAll).FooterIf(some && !waits && !inEffect, "apply all").If(some && home),
+		keys.Bind("space", "Mark a change; on a space's or a project's row, all of them", keys.Just(m.mark)).Footer("mark").If(some && !inDiff && r.from != unreadable),
+		keys.Bind("A", "Apply all that waits in the space, except flagged changes", m.applyAll).FooterIf(some && !waits, "apply all").If(some && home),
 		keys.Bind("e", "Edit the waiting version in your editor", m.edit).FooterIf(!inDiff, "edit").If(waits && r.change.Type == review.File && r.change.Action != review.Deleted),
 		keys.Bind("H", "Open the history of applies and restores", m.history).FooterIf(!inDiff, "history").If(m.layered > 0),
 		keys.Bind("P", "Free the space's caches and older checkpoints", m.prune).If(some),

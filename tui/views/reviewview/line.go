@@ -13,8 +13,6 @@ import (
 
 func (m *Model) line(r row, width int) string {
 	switch {
-	case r.effect != nil:
-		return pathLine("    "+theme.Accent.Paint("~ "), human.Visible(r.effect.Path), theme.Caution.Paint("in effect"), width)
 	case r.change == nil && r.project != nil:
 		return projectLine(r, width)
 	case r.change == nil:

@@ -75,8 +75,6 @@ func (m *Model) detail(r row) (review.Diff, []review.Change, error) {
 // describe builds a row's document, off the event loop. A failure has a document too.
 func (m *Model) describe(r row) (*diffview.Document, error) {
 	switch {
-	case r.effect != nil:
-		return describeEffect(*r.effect), nil
 	case r.change == nil && r.project != nil:
 		return describeProject(r.project, m.desk.Path), nil
 	case r.change == nil:
@@ -124,15 +122,6 @@ func describeChange(change review.Change, diff review.Diff, entries []review.Cha
 		doc.Remark(widget.Text{{}, {Text: "Your own edits since", Ink: theme.Strong}})
 		doc.Beside(diff.Theirs)
 	}
-	return doc
-}
-
-func describeEffect(edit review.AgentEdit) *diffview.Document {
-	const about = "A run changed this hook or setting, which can run code. It is in your real file already."
-	text := noted(append([]string{about}, edit.Diff.Notes...))
-	text.Gap()
-	doc := remark(text)
-	doc.Waiting(edit.Diff.Hunks, true)
 	return doc
 }
 

@@ -29,9 +29,6 @@ func (m *Model) homeRows(s lifecycle.Status) []row {
 	}
 	own := row{shown: shown{target{space: s.Name}, digest(len(r.Changes), r.Backend, r.Remarks)}, review: r}
 	rows := []row{own}
-	for _, edit := range m.desk.InEffect[s.Name] {
-		rows = append(rows, row{shown: shown{own.beside(edit.Path), digest(edit)}, effect: &edit})
-	}
 	return m.appendRows(rows, own, r.Changes, r.Files)
 }
 
@@ -62,7 +59,7 @@ func (m *Model) rebuild() {
 			continue
 		}
 		m.layered++
-		m.waiting += len(s.Waiting()) + len(m.desk.InEffect[s.Name])
+		m.waiting += len(s.Waiting())
 		for _, rows := range [][]row{m.homeRows(s), m.projectRows(s.Name)} {
 			for _, r := range rows {
 				if marked := m.marks[r.target]; marked != nil {

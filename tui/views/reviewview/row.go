@@ -32,11 +32,10 @@ func (t target) beside(path string) target { return target{t.space, path, t.from
 // row is one line of the queue.
 type row struct {
 	shown
-	review  *review.Review    // which change belongs to
-	project *status.Project   // instead of review
-	change  *review.Change    // nil in a home's or a project's own row
-	effect  *review.AgentEdit // set instead of change for an edit that is already in effect
-	inside  bool              // of an opened tree
+	review  *review.Review  // which change belongs to
+	project *status.Project // instead of review
+	change  *review.Change  // nil in a home's or a project's own row
+	inside  bool            // of an opened tree
 }
 
 // shown identifies what a row shows: it changes whenever that does.

@@ -76,10 +76,6 @@ func (m *Model) describe(s lifecycle.Status) (text widget.Text) {
 	for _, lent := range s.Lent {
 		text.Item(theme.Dim.Paint(fmt.Sprintf("%8d  ", lent.PID)), theme.Caution, human.Visible(lent.Words())+", in "+m.desk.Path(string(lent.Project)))
 	}
-	if edits := m.desk.InEffect[s.Name]; len(edits) > 0 {
-		text.Heading("Already in effect")
-		text.Item("  ", theme.Caution, human.Count(len(edits), "change")+" to hooks or settings that can run code")
-	}
 	if len(s.Waiting()) > 0 {
 		text.Heading("Waiting")
 	}

@@ -53,7 +53,7 @@ func (m *Model) columns(name, kind, state, waiting string, width int) string {
 
 func (m *Model) row(i, width int) string {
 	s, waiting := m.rows[i], ""
-	if n := len(s.Waiting()) + len(m.desk.InEffect[s.Name]); n > 0 {
+	if n := len(s.Waiting()); n > 0 {
 		waiting = theme.Caution.Paint(strconv.Itoa(n))
 	}
 	line := m.columns(s.Name, string(s.Kind), m.state(s), waiting, width)
