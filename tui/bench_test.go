@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"testing"
 
-	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
+	"example.com/quarters/core/status"
 )
 
 // pressing times a key with its frame, on a screen that even ten rows fill.
@@ -25,7 +25,7 @@ func BenchmarkKeyInSpaces(b *testing.B) {
 			for i := range count {
 				sp := d.store.At(fmt.Sprintf("space-%05d", i))
 				sp.Manifest = space.NewManifest(sp.Name, space.Clean, "/bin/sh")
-				d.model.desk.Spaces = append(d.model.desk.Spaces, lifecycle.Status{Listed: space.Listed{Space: sp}})
+				d.model.desk.Spaces = append(d.model.desk.Spaces, status.Space{Listed: space.Listed{Space: sp}})
 			}
 			d.model.desk.Revision++
 			pressing(b, d)

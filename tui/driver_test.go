@@ -10,10 +10,10 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/launch"
 	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/proc/proctest"
 	"example.com/quarters/tui/session"

@@ -5,9 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/quarters/core/layer/review"
-	"example.com/quarters/core/space"
 	"github.com/spf13/cobra"
+
+	"example.com/quarters/core/files/change"
+	"example.com/quarters/core/space"
 )
 
 // action is a word that may follow a space's name, as in "home NAME diff".
@@ -54,7 +55,7 @@ func (all actions[Call]) parse(c *cobra.Command, args []string) (chosen action[C
 }
 
 // complete offers a space, an action, and then the paths of the rows that list gives.
-func (all actions[Call]) complete(a *app, list func(space.Store, space.Space) ([]review.Change, error)) cobra.CompletionFunc {
+func (all actions[Call]) complete(a *app, list func(space.Store, space.Space) ([]change.Row, error)) cobra.CompletionFunc {
 	return func(c *cobra.Command, args []string, word string) ([]string, cobra.ShellCompDirective) {
 		switch len(args) {
 		case 0:
@@ -65,9 +66,9 @@ func (all actions[Call]) complete(a *app, list func(space.Store, space.Space) ([
 		var paths []string
 		_ = a.onSpace(func(store space.Store, sp space.Space, _ []string) error {
 			changes, err := list(store, sp)
-			for _, change := range changes {
+			for _, changed := range changes {
 				// Shells would quote a leading ~, so it is offered only to one who has typed it.
-				if path := change.Path; !strings.ContainsAny(path, "\n\t") {
+				if path := changed.Path; !strings.ContainsAny(path, "\n\t") {
 					if !strings.HasPrefix(word, "~") {
 						path = strings.TrimPrefix(path, "~/")
 					}

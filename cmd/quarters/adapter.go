@@ -5,10 +5,10 @@ import (
 	"os"
 	"strings"
 
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/launch/lend/borrower"
 	"example.com/quarters/core/launch/lend/wire"
 	"example.com/quarters/core/launch/sshadapter"
-	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/platform/proc"
 )
 

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/binding"
-	"example.com/quarters/core/space/hostenv"
 )
 
 // app is what every command has: the global flags, and who is calling.

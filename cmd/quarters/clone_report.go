@@ -5,8 +5,8 @@ import (
 	"unicode/utf8"
 
 	"example.com/quarters/core/copies/filter"
-	"example.com/quarters/core/home/relocate"
 	"example.com/quarters/core/home/tree"
+	"example.com/quarters/core/space/relocate"
 	"example.com/quarters/core/text/human"
 )
 

@@ -9,7 +9,6 @@ import (
 	"example.com/quarters/core/client"
 	"example.com/quarters/core/doctor"
 	"example.com/quarters/core/fault"
-	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
 	"example.com/quarters/platform/work"
 )
@@ -45,7 +44,7 @@ state is. It exits 1 if a tool leaks to the host or is broken.`,
 func runDoctor(a *app, store space.Store, names []string, probe bool) error {
 	var d diagnosis
 	for _, name := range names {
-		listed, err := lifecycle.Find(store, name)
+		listed, err := store.Find(name)
 		if err != nil {
 			return err
 		}

@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/space"
 )
@@ -46,7 +47,7 @@ below it. --all leaves flagged rows waiting; name one to apply it.`,
 			action, call.Paths, err = homeActions.parse(c, args)
 			return err
 		},
-		ValidArgsFunction: homeActions.complete(a, func(store space.Store, sp space.Space) ([]review.Change, error) {
+		ValidArgsFunction: homeActions.complete(a, func(store space.Store, sp space.Space) ([]change.Row, error) {
 			r, err := review.Peek(store, sp)
 			if err != nil {
 				return nil, err

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/core/text/human"
@@ -56,8 +57,8 @@ func printLeftWaiting(out *printer, result review.Result) {
 }
 
 // printApplied calls a conflict merged, as nothing else applies one.
-func printApplied(out *printer, changes []review.Change) {
-	out.columns("  ", each(changes, func(c review.Change) []string {
+func printApplied(out *printer, changes []change.Row) {
+	out.columns("  ", each(changes, func(c change.Row) []string {
 		if c.Conflict {
 			c.Conflict = false
 			return changeRow(out, c, "merged with your edits")
@@ -80,7 +81,7 @@ func (h homeCall) discard() error {
 }
 
 // confirmLoss warns that a new token is about to go. A script is told, and goes on.
-func (h homeCall) confirmLoss(changes []review.Change) bool {
+func (h homeCall) confirmLoss(changes []change.Row) bool {
 	for _, c := range changes {
 		h.notice(c.Path + " " + review.ReplacedWarning + ".")
 	}

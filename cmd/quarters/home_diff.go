@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/home/rcfile"
 	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/text/human"
@@ -24,7 +25,7 @@ type hunkJSON struct {
 	Lines  []string `json:"lines"`
 }
 
-func diffToJSON(c review.Change, d review.Diff) diffJSON {
+func diffToJSON(c change.Row, d change.Diff) diffJSON {
 	return diffJSON{changeToJSON(c), orEmpty(d.Notes), hunksToJSON(d.Hunks), hunksToJSON(d.Theirs)}
 }
 
@@ -64,7 +65,7 @@ func (h homeCall) diff() error {
 	})
 }
 
-func diffsToJSON(files []review.Change, diffOf func(review.Change) (review.Diff, error)) (diffs []diffJSON, err error) {
+func diffsToJSON(files []change.Row, diffOf func(change.Row) (change.Diff, error)) (diffs []diffJSON, err error) {
 	diffs = make([]diffJSON, len(files))
 	for i, file := range files {
 		d, err := diffOf(file)
@@ -76,7 +77,7 @@ func diffsToJSON(files []review.Change, diffOf func(review.Change) (review.Diff,
 	return diffs, nil
 }
 
-func printDiffs(out *printer, files []review.Change, diffOf func(review.Change) (review.Diff, error)) error {
+func printDiffs(out *printer, files []change.Row, diffOf func(change.Row) (change.Diff, error)) error {
 	for _, file := range files {
 		d, err := diffOf(file)
 		if err != nil {
@@ -87,7 +88,7 @@ func printDiffs(out *printer, files []review.Change, diffOf func(review.Change) 
 	return nil
 }
 
-func printDiff(out *printer, c review.Change, d review.Diff) {
+func printDiff(out *printer, c change.Row, d change.Diff) {
 	path := human.Visible(c.Path)
 	notes := d.Notes
 	if c.RunsAtStart && len(c.Notes) == 0 {
@@ -102,9 +103,9 @@ func printDiff(out *printer, c review.Change, d review.Diff) {
 	}
 	from, to := path, path
 	switch c.Action {
-	case review.Added:
+	case change.Added:
 		from = "/dev/null"
-	case review.Deleted:
+	case change.Deleted:
 		to = "/dev/null"
 	}
 	out.line("%s\n%s", out.paint(bold, "--- "+from), out.paint(bold, "+++ "+to))
@@ -119,7 +120,7 @@ func printDiff(out *printer, c review.Change, d review.Diff) {
 	}
 }
 
-func risks(c review.Change, hunk linediff.Hunk) string {
+func risks(c change.Row, hunk linediff.Hunk) string {
 	var found []string
 	for _, line := range hunk.Lines {
 		if line.Op == linediff.Added && c.RunsAtStart {

@@ -6,17 +6,17 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/quarters/core/base/settings"
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/layer/review"
-	"example.com/quarters/core/layer/runs"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/work"
 )
 
 type changeJSON struct {
 	Path           string        `json:"path"`
-	Change         review.Action `json:"change"`
-	Type           review.Type   `json:"type"`
+	Change         change.Action `json:"change"`
+	Type           change.Type   `json:"type"`
 	RunsAtStart    bool          `json:"runs_at_start"`
 	Conflict       bool          `json:"conflict"`
 	Cache          bool          `json:"cache,omitempty"`
@@ -34,8 +34,8 @@ type runJSON struct {
 	StartedUnixMS int64  `json:"started_unix_ms"`
 }
 
-func runToJSON(run runs.Run) runJSON {
-	return runJSON{string(run.Command), string(run.Directory), run.Started().UnixMilli()}
+func runToJSON(run change.Author) runJSON {
+	return runJSON{run.Command, run.Directory, run.Started.UnixMilli()}
 }
 
 type layerJSON struct {
@@ -47,12 +47,12 @@ type layerJSON struct {
 	Remarks     []string         `json:"remarks"`
 }
 
-func changeToJSON(c review.Change) changeJSON {
-	change := changeJSON{c.Path, c.Action, c.Type, c.RunsAtStart, c.Conflict, c.Cache, c.ReplacesSecret, nil, c.Bytes, c.Flag, c.Notes, each(c.By, runToJSON)}
-	if c.Type == review.Dir || c.Entries > 0 {
-		change.Entries = &c.Entries
+func changeToJSON(c change.Row) changeJSON {
+	changed := changeJSON{c.Path, c.Action, c.Type, c.RunsAtStart, c.Conflict, c.Cache, c.ReplacesSecret, nil, c.Bytes, c.Flag, c.Notes, each(c.By, runToJSON)}
+	if c.Type == change.Dir || c.Entries > 0 {
+		changed.Entries = &c.Entries
 	}
-	return change
+	return changed
 }
 
 func layerToJSON(r *review.Review) layerJSON {
@@ -75,10 +75,10 @@ func printWaiting(out *printer, r *review.Review, limit int) {
 	} else {
 		out.line("%s in %s:", human.Waiting(len(r.Changes)), out.paint(bold, name))
 		shown := r.Changes[:min(limit, len(r.Changes))]
-		several := slices.ContainsFunc(shown, func(c review.Change) bool { return len(c.By) > 1 || !slices.Equal(c.By, shown[0].By) })
-		out.columns("  ", work.Map(shown, func(c review.Change) []string {
+		several := slices.ContainsFunc(shown, func(c change.Row) bool { return len(c.By) > 1 || !slices.Equal(c.By, shown[0].By) })
+		out.columns("  ", work.Map(shown, func(c change.Row) []string {
 			row := changeRow(out, c)
-			if by := runs.InWords(c.By); by != "" && several {
+			if by := change.InWords(c.By); by != "" && several {
 				row[2] = strings.TrimPrefix(row[2]+", "+out.paint(faint, "by "+by), ", ")
 			}
 			if added, removed, ok := r.Lines(c); ok {
@@ -99,7 +99,7 @@ func printWaiting(out *printer, r *review.Review, limit int) {
 // howToApply never offers a flagged change, since naming one overrides its flag.
 func howToApply(r *review.Review) string {
 	command := "quarters home " + r.Space.Name
-	i := slices.IndexFunc(r.Changes, func(c review.Change) bool { return c.Flag == "" })
+	i := slices.IndexFunc(r.Changes, func(c change.Row) bool { return c.Flag == "" })
 	if i < 0 {
 		return "Read them with: " + command + " diff"
 	}
@@ -110,19 +110,19 @@ func howToApply(r *review.Review) string {
 	return "Apply one with: " + command
 }
 
-func printChanges(out *printer, changes []review.Change) {
-	out.columns("  ", each(changes, func(c review.Change) []string { return changeRow(out, c) }))
+func printChanges(out *printer, changes []change.Row) {
+	out.columns("  ", each(changes, func(c change.Row) []string { return changeRow(out, c) }))
 }
 
 // changeRow has the path, the size, and what to know.
-func changeRow(out *printer, c review.Change, notes ...string) []string {
+func changeRow(out *printer, c change.Row, notes ...string) []string {
 	path, size := human.Visible(c.Path), ""
-	if c.Type == review.Dir {
+	if c.Type == change.Dir {
 		path += "/"
 	}
 	if c.Entries > 0 {
 		size = human.Count(c.Entries, "file") + ", " + human.Size(c.Bytes)
-	} else if c.Type == review.Symlink {
+	} else if c.Type == change.Symlink {
 		size = "link"
 	}
 	if about := human.Visible(human.List(c.Notes, 6)); c.RunsAtStart {
@@ -139,6 +139,6 @@ func changeRow(out *printer, c review.Change, notes ...string) []string {
 	if c.Flag != "" {
 		notes = append(notes, out.paint(red, "flagged:")+" it "+human.Visible(c.Flag))
 	}
-	sign := out.paint(map[review.Action]ink{review.Added: green, review.Modified: yellow, review.Deleted: red}[c.Action], c.Action.Sign())
+	sign := out.paint(map[change.Action]ink{change.Added: green, change.Modified: yellow, change.Deleted: red}[c.Action], c.Action.Sign())
 	return []string{sign + " " + path, size, strings.Join(notes, ", ")}
 }

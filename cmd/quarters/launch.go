@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/base/hostenv"
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/launch"
 	"example.com/quarters/core/launch/keeper"
-	"example.com/quarters/core/space/hostenv"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/proc"
 )

@@ -6,12 +6,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/quarters/core/base/hostenv"
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/launch/lend"
 	"example.com/quarters/core/launch/lend/borrower"
 	"example.com/quarters/core/launch/lend/wire"
-	"example.com/quarters/core/space/hostenv"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/text/human"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"example.com/quarters/core/space/settings"
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/docs/docstest"
 )
 

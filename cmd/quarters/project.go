@@ -6,13 +6,14 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/spf13/cobra"
+
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/layer/project"
-	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/work"
-	"github.com/spf13/cobra"
 )
 
 // projectCall is one use of the project command.
@@ -58,12 +59,12 @@ What changed after the run stays. --all leaves flagged rows; name one to restore
 			}
 			return err
 		},
-		ValidArgsFunction: projectActions.complete(a, func(store space.Store, sp space.Space) ([]review.Change, error) {
+		ValidArgsFunction: projectActions.complete(a, func(store space.Store, sp space.Space) ([]change.Row, error) {
 			changes, err := project.Peek(context.Background(), store, sp, project.Choice{Dir: project.WorkingDir(store.Host), From: call.From})
 			if err != nil {
 				return nil, err
 			}
-			return slices.DeleteFunc(changes.Rows, func(row review.Change) bool { return !changes.Matters(row) }), nil
+			return slices.DeleteFunc(changes.Rows, func(row change.Row) bool { return !changes.Matters(row) }), nil
 		}),
 		RunE: a.onSpace(func(store space.Store, sp space.Space, _ []string) error {
 			a.command, call.store, call.space, call.Dir = "project "+action.name, store, sp, project.WorkingDir(store.Host)

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/home/tree"
 	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/layer/project"
-	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/work"
 )
@@ -110,13 +110,13 @@ func (p projectCall) printWaysBack(out *printer, changes *project.Changes) {
 	if p.From != 0 {
 		command = changes.Regardless(nil)
 	}
-	if slices.ContainsFunc(changes.Rows, func(row review.Change) bool { return row.Flag != "" }) {
+	if slices.ContainsFunc(changes.Rows, func(row change.Row) bool { return row.Flag != "" }) {
 		what = "all but the flagged rows"
 	}
-	if slices.ContainsFunc(changes.Rows, func(row review.Change) bool { return row.Conflict && row.Flag == "" }) {
+	if slices.ContainsFunc(changes.Rows, func(row change.Row) bool { return row.Conflict && row.Flag == "" }) {
 		command += " --merge"
 	}
-	if slices.ContainsFunc(changes.Rows, func(row review.Change) bool { return row.Flag == "" && changes.Restorable(row) }) {
+	if slices.ContainsFunc(changes.Rows, func(row change.Row) bool { return row.Flag == "" && changes.Restorable(row) }) {
 		out.line("%s", out.paint(faint, "Put "+what+" back with: "+command))
 	}
 	if slices.ContainsFunc(changes.Rows, changes.IsContested) {
@@ -134,7 +134,7 @@ func (p projectCall) diff() error {
 	if err != nil {
 		return err
 	}
-	diffOf := func(file review.Change) (review.Diff, error) { return changes.Diff(ctx, file) }
+	diffOf := func(file change.Row) (change.Diff, error) { return changes.Diff(ctx, file) }
 	if p.json {
 		diffs, err := diffsToJSON(files, diffOf)
 		if err != nil {

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/quarters/core/home/relocate"
 	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
+	"example.com/quarters/core/space/relocate"
 	"example.com/quarters/platform/work"
 )
 

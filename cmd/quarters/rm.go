@@ -9,8 +9,8 @@ import (
 
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/lifecycle"
-	"example.com/quarters/core/lifecycle/losses"
 	"example.com/quarters/core/space"
+	"example.com/quarters/core/status/losses"
 	"example.com/quarters/core/text/human"
 )
 
@@ -43,7 +43,7 @@ and files of your own in the home, and asks for the name; elsewhere it needs
 }
 
 func runRm(a *app, store space.Store, name, confirm string) error {
-	found, err := lifecycle.Find(store, name)
+	found, err := store.Find(name)
 	if err != nil {
 		return err
 	}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/fault"
-	"example.com/quarters/core/space/hostenv"
 )
 
 // command is a subcommand that is built only when it is needed.

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/quarters/core/copies/filter"
-	"example.com/quarters/core/copies/pool"
 	"example.com/quarters/core/copies/snapshot"
+	"example.com/quarters/core/files/pool"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/binding"
 )

@@ -6,7 +6,7 @@ import (
 
 	"example.com/quarters/core/copies/filter"
 	"example.com/quarters/core/copies/snapshot"
-	"example.com/quarters/core/layer/review"
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/work"
@@ -51,7 +51,7 @@ func runSnapshotDiff(a *app, store space.Store, name, label string, paths []stri
 	if err != nil {
 		return err
 	}
-	eachDiff := func(use func(review.Change, review.Diff)) error {
+	eachDiff := func(use func(change.Row, change.Diff)) error {
 		for _, file := range found.Files() {
 			diff, err := found.Diff(context.Background(), file)
 			if err != nil {
@@ -66,11 +66,11 @@ func runSnapshotDiff(a *app, store space.Store, name, label string, paths []stri
 			if len(found.Chosen) == 0 {
 				out.hint("Nothing differs from %s.", label)
 			}
-			return eachDiff(func(file review.Change, diff review.Diff) { printDiff(out, file, diff) })
+			return eachDiff(func(file change.Row, diff change.Diff) { printDiff(out, file, diff) })
 		})
 	}
 	diffs := []diffJSON{}
-	if err := eachDiff(func(file review.Change, diff review.Diff) { diffs = append(diffs, diffToJSON(file, diff)) }); err != nil {
+	if err := eachDiff(func(file change.Row, diff change.Diff) { diffs = append(diffs, diffToJSON(file, diff)) }); err != nil {
 		return err
 	}
 	return a.emit(map[string]any{"space": name, "label": label, "changes": diffs}, nil)

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/quarters/core/launch/lend"
-	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/holders"
+	"example.com/quarters/core/status"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/proc"
 )
@@ -47,7 +47,7 @@ func holderToJSON(h holders.Holder) holderJSON {
 	return holderJSON{h.PID, h.Command, h.Started.UnixMilli(), h.Detached, below}
 }
 
-func statusToJSON(s lifecycle.Status) statusJSON {
+func statusToJSON(s status.Space) statusJSON {
 	status := statusJSON{listedToJSON(s.Listed), s.Current, leaseState(s), each(s.Holders, holderToJSON), orEmpty(s.Lent), len(s.Waiting()), nil, each(s.Bound, spelledPath)}
 	if s.Review != nil {
 		status.Layer = new(layerToJSON(s.Review))
@@ -55,7 +55,7 @@ func statusToJSON(s lifecycle.Status) statusJSON {
 	return status
 }
 
-func leaseState(s lifecycle.Status) string {
+func leaseState(s status.Space) string {
 	if s.Held {
 		return "held"
 	}
@@ -80,7 +80,7 @@ func runStatus(a *app, store space.Store, names []string) error {
 	if err != nil {
 		return err
 	}
-	statuses, err := lifecycle.Inspect(store, spaces)
+	statuses, err := status.Inspect(store, spaces)
 	if err != nil {
 		return err
 	}
@@ -104,16 +104,16 @@ func namedOrAll(store space.Store, names []string) ([]space.Listed, error) {
 	if len(names) == 0 {
 		return store.List()
 	}
-	found, err := lifecycle.Find(store, names[0])
+	found, err := store.Find(names[0])
 	return []space.Listed{found}, err
 }
 
-func printStatus(out *printer, statuses []lifecycle.Status) {
+func printStatus(out *printer, statuses []status.Space) {
 	if len(statuses) == 0 {
 		out.hint("No spaces yet. Make one with: quarters create NAME")
 		return
 	}
-	out.table([]string{"NAME", "KIND", "LEASE", "RUNNING", "WAITING", "BACKEND", ""}, each(statuses, func(s lifecycle.Status) []string {
+	out.table([]string{"NAME", "KIND", "LEASE", "RUNNING", "WAITING", "BACKEND", ""}, each(statuses, func(s status.Space) []string {
 		kind, waiting, backend, remark := string(s.Kind), "-", "-", ""
 		if s.Review != nil {
 			waiting, backend = strconv.Itoa(len(s.Review.Changes)), cmp.Or(string(s.Review.Backend), backend)
@@ -141,7 +141,7 @@ func printStatus(out *printer, statuses []lifecycle.Status) {
 	}
 }
 
-func printLayerStatus(out *printer, s lifecycle.Status) {
+func printLayerStatus(out *printer, s status.Space) {
 	if s.Review.CoversHome() && len(s.Holders) > 0 {
 		out.line("  It sees the home as it was at its mount, %s.", out.when(s.Review.Since))
 	}

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/quarters/core/fault"
-	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/holders"
 )
@@ -45,7 +44,7 @@ func confirmStop(a *app, store space.Store, sp space.Space) error {
 }
 
 func runStop(a *app, store space.Store, name string, yes bool) error {
-	found, err := lifecycle.Find(store, name)
+	found, err := store.Find(name)
 	if err == nil && !yes && a.canAsk() {
 		err = confirmStop(a, store, found.Space)
 	}

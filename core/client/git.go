@@ -14,11 +14,11 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/home/gitconfig"
 	"example.com/quarters/core/home/gitdir"
 	"example.com/quarters/core/home/hostgit"
 	"example.com/quarters/core/home/identity"
-	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/platform/disk"
 )
 

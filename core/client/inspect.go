@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/home/hostgit"
 	"example.com/quarters/core/home/identity"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/binding"
-	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/proc"

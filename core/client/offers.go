@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/home/gitconfig"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/binding"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
 )
 

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/home/gitconfig"
 	"example.com/quarters/core/home/hostgit"
 	"example.com/quarters/core/home/sshconfig"
-	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/proc"
 )

@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/quarters/core/base/hostenv"
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/home/gitconfig"
 	"example.com/quarters/core/home/identity"
-	"example.com/quarters/core/space/hostenv"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/proc"
 )

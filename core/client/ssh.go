@@ -7,11 +7,11 @@ import (
 	"strings"
 	"sync"
 
+	"example.com/quarters/core/base/hostenv"
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/home/hostgit"
 	"example.com/quarters/core/home/sshconfig"
 	"example.com/quarters/core/launch/sshadapter"
-	"example.com/quarters/core/space/hostenv"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
 )
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/hostgit"
 	"example.com/quarters/core/home/identity"
@@ -14,7 +15,6 @@ import (
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/binding"
 	"example.com/quarters/core/space/dotfiles"
-	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/proc"

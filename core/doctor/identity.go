@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/home/gitconfig"
 	"example.com/quarters/core/home/identity"
 	"example.com/quarters/core/home/pathtable"
@@ -17,7 +18,6 @@ import (
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/binding"
 	"example.com/quarters/core/space/dotfiles"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
 )

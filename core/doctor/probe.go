@@ -10,11 +10,11 @@ import (
 	"time"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/launch/environ"
 	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/holders"
-	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/proc"
 	"example.com/quarters/platform/work"

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"example.com/quarters/assets"
-	"example.com/quarters/core/space/hostenv"
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/platform/proc"
 	"example.com/quarters/platform/proc/proctest"
 )

@@ -1,10 +1,10 @@
 package doctor
 
 import (
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/client"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/binding"
-	"example.com/quarters/core/space/settings"
 )
 
 // Repositories says as whom each repository in a clean space's directories would commit and push, and finds those that cannot.

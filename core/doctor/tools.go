@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"example.com/quarters/assets"
-	"example.com/quarters/core/space/hostenv"
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/platform/proc"
 )
 

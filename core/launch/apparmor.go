@@ -8,8 +8,8 @@ import (
 	"unicode"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
-	"example.com/quarters/core/launch/environ"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/sandbox"
 )
@@ -28,7 +28,7 @@ func withProfile(err error) error {
 
 // profileCommands installs a profile under a name of its own, since other users may have their own binaries.
 func profileCommands(program string) string {
-	name, literal := "quarters-"+environ.Digest(program)[:8], ""
+	name, literal := "quarters-"+statefile.Digest(program)[:8], ""
 	for _, r := range program {
 		if strings.ContainsRune(`\"*?[]{}^@,`, r) {
 			literal += `\`

@@ -1,11 +1,11 @@
 package launch
 
 import (
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/launch/shellhook"
 	"example.com/quarters/core/launch/tmuxadapter"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/binding"
-	"example.com/quarters/core/space/hostenv"
 )
 
 // checkDirectory refuses a space in the directory of a clean one that it has nothing to do with.

@@ -4,11 +4,11 @@ import (
 	"errors"
 	"slices"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/identity"
 	"example.com/quarters/core/space/binding"
 	"example.com/quarters/core/space/dotfiles"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/proc"
 )

@@ -7,13 +7,13 @@ import (
 	"runtime"
 	"slices"
 
+	"example.com/quarters/core/base/hostenv"
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/launch/environ"
 	"example.com/quarters/core/launch/homeview"
 	"example.com/quarters/core/launch/toolchain"
 	"example.com/quarters/core/space/holders"
-	"example.com/quarters/core/space/hostenv"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
 )
 

@@ -5,11 +5,11 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/quarters/core/base/hostenv"
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/launch"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/hostenv"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/space/spacetest"
 )
 

@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"maps"
 
+	"example.com/quarters/core/base/hostenv"
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/home/passthrough"
 	"example.com/quarters/core/launch/environ"
 	"example.com/quarters/core/launch/toolchain"
 	"example.com/quarters/core/space/holders"
-	"example.com/quarters/core/space/hostenv"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/lock"
 )

@@ -4,13 +4,13 @@ import (
 	"path/filepath"
 	"slices"
 
+	"example.com/quarters/core/base/hostenv"
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/home/passthrough"
 	"example.com/quarters/core/launch/keeper"
 	"example.com/quarters/core/launch/lend"
 	"example.com/quarters/core/layer/remotes"
-	"example.com/quarters/core/space/hostenv"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
 )
 

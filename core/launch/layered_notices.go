@@ -4,9 +4,9 @@ import (
 	"runtime"
 	"slices"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/layer/runs"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/sandbox"

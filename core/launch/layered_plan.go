@@ -5,12 +5,12 @@ import (
 	"path/filepath"
 	"slices"
 
+	"example.com/quarters/core/base/hostenv"
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/agentstate"
-	"example.com/quarters/core/space/hostenv"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/sandbox"
 )

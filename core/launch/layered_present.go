@@ -8,11 +8,11 @@ import (
 	"slices"
 	"time"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/home/passthrough"
 	"example.com/quarters/core/layer"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/sandbox"
 	"example.com/quarters/platform/work"

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"io/fs"
 
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/fault"
-	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/platform/proc"
 )
 

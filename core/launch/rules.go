@@ -1,9 +1,9 @@
 package launch
 
 import (
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/settings"
 )
 
 // checkRules refuses settings that make no sense for the kind of space, or beside each other.

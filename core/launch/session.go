@@ -3,6 +3,8 @@ package launch
 import (
 	"context"
 
+	"example.com/quarters/core/base/hostenv"
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/launch/environ"
 	"example.com/quarters/core/launch/fence"
 	"example.com/quarters/core/launch/homeview"
@@ -10,8 +12,6 @@ import (
 	"example.com/quarters/core/launch/workplace"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/binding"
-	"example.com/quarters/core/space/hostenv"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/proc"
 	"example.com/quarters/platform/work"
 )

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 
 	"example.com/quarters/assets"
-	"example.com/quarters/core/space/hostenv"
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/platform/proc"
 )
 

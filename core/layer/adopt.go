@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/overlayfs"
 )

@@ -5,12 +5,12 @@ import (
 	"io"
 	"io/fs"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/layer/ledger"
 	"example.com/quarters/core/layer/links"
 	"example.com/quarters/core/layer/live"
 	"example.com/quarters/core/layer/overlay"
 	"example.com/quarters/core/layer/scan"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/sandbox"
 )

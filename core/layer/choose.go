@@ -3,9 +3,9 @@ package layer
 import (
 	"slices"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/layer/overlay"
-	"example.com/quarters/core/space/settings"
 )
 
 // Choice is a backend and, if the overlay was wanted but cannot be had, the reason.

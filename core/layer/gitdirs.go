@@ -6,10 +6,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/layer/ledger"
 	"example.com/quarters/core/layer/live"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
 

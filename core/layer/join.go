@@ -7,12 +7,12 @@ import (
 	"path/filepath"
 	"slices"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/layer/ledger"
 	"example.com/quarters/core/layer/live"
 	"example.com/quarters/core/layer/scan"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
 )
 

@@ -3,10 +3,10 @@ package layer_test
 import (
 	"testing"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/layertest"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/space/spacetest"
 )
 

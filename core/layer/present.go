@@ -8,12 +8,12 @@ import (
 	"time"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/home/secret"
 	"example.com/quarters/core/layer/ledger"
 	"example.com/quarters/core/layer/scan"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/sandbox"
 )

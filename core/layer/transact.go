@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"example.com/quarters/core/layer/journal"
+	"example.com/quarters/core/files/journal"
 	"example.com/quarters/core/space"
 	"example.com/quarters/platform/disk"
 )

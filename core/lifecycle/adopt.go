@@ -7,11 +7,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/dotfiles"
 	"example.com/quarters/core/space/lease"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/space/skeleton"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"

@@ -6,11 +6,11 @@ import (
 	"cmp"
 	"path/filepath"
 
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/identity"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/dotfiles"
-	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/core/space/skeleton"
 	"example.com/quarters/platform/proc"
 )

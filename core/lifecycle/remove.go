@@ -28,7 +28,7 @@ func Remove(store space.Store, name string) error {
 }
 
 func remove(store space.Store, name string) error {
-	found, err := Find(store, name)
+	found, err := store.Find(name)
 	if err != nil {
 		return err
 	}

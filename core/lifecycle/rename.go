@@ -6,14 +6,14 @@ import (
 	"os"
 	"path/filepath"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
-	"example.com/quarters/core/home/relocate"
-	"example.com/quarters/core/layer/journal"
+	"example.com/quarters/core/files/journal"
 	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/binding"
 	"example.com/quarters/core/space/lease"
-	"example.com/quarters/core/space/settings"
+	"example.com/quarters/core/space/relocate"
 	"example.com/quarters/platform/disk"
 )
 

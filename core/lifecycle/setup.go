@@ -3,12 +3,12 @@ package lifecycle
 import (
 	"slices"
 
+	"example.com/quarters/core/base/settings"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/identity"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/dotfiles"
-	"example.com/quarters/core/space/settings"
-	"example.com/quarters/core/space/statefile"
 )
 
 // Plan is a Setup that has been checked, with the store's defaults.

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/layer/project"
 	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/layer/scan"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/settings"
 )
 
 // CreateTrial makes a layered space for one command. It stands on what GroundFor gives.

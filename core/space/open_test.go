@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/core/space/spacetest"
 )
 

@@ -7,8 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/fault"
-	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
 )
@@ -104,4 +104,13 @@ func (s Store) Names() ([]string, error) {
 // At returns the place of a space, without looking at it.
 func (s Store) At(name string) Space {
 	return Space{Manifest: Manifest{Name: name}, Root: s.SpacesDir() + "/" + name}
+}
+
+// Find opens one space, and fails only if there is none of that name.
+func (s Store) Find(name string) (Listed, error) {
+	sp, err := s.Open(name)
+	if fault.Is(err, fault.NotFound) || fault.Is(err, fault.InvalidInput) {
+		return Listed{}, err
+	}
+	return Listed{Space: sp, Damage: err}, nil
 }

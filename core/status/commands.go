@@ -5,14 +5,13 @@ import (
 	"slices"
 
 	"example.com/quarters/core/layer/checkpoint"
-	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space/recent"
 	"example.com/quarters/core/text/human"
 )
 
 // LastCommands lists what has run in a space, to be offered again: the lines that were
 // typed in the manager, and then those that a layer's checkpoints and waiting changes name.
-func LastCommands(s lifecycle.Status) []string {
+func LastCommands(s Space) []string {
 	var ran []string
 	all, _ := checkpoint.All(s.Space) // without them, there is less to offer
 	for c := range all {
@@ -20,9 +19,9 @@ func LastCommands(s lifecycle.Status) []string {
 			ran = append(ran, string(c.Command))
 		}
 	}
-	for _, change := range s.Waiting() {
-		for _, run := range change.By {
-			ran = append(ran, string(run.Command))
+	for _, changed := range s.Waiting() {
+		for _, run := range changed.By {
+			ran = append(ran, run.Command)
 		}
 	}
 	// A very long line may have been recorded without its end, and the shell has its own key.

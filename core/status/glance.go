@@ -6,7 +6,6 @@ import (
 
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
-	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/holders"
 	"example.com/quarters/core/space/lease"
@@ -16,10 +15,10 @@ import (
 // Two changes within so short a time can get the same one from the file system.
 const clockGrain = 20 * time.Millisecond
 
-func inUse(s lifecycle.Status) bool { return s.Held || len(s.Holders) > 0 }
+func inUse(s Space) bool { return s.Held || len(s.Holders) > 0 }
 
 // moved reports whether something has happened in a space, without a look at the whole process table.
-func moved(s lifecycle.Status, was trace) bool {
+func moved(s Space, was trace) bool {
 	supervised := slices.DeleteFunc(slices.Clone(s.Holders), func(h holders.Holder) bool { return h.Detached })
 	same := holders.Holder.Equal
 	if s.Kind == space.Layered {

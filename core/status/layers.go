@@ -2,13 +2,11 @@ package status
 
 import (
 	"reflect"
-
-	"example.com/quarters/core/lifecycle"
 )
 
 // known is one space as it was last read.
 type known struct {
-	status  lifecycle.Status
+	status  Space
 	trace   trace  // from just before it was read
 	writes  writes // likewise, if programs run in it
 	saved   Saved
@@ -16,7 +14,7 @@ type known struct {
 }
 
 // deepen gives a space its full review. That reads the changed files, so an earlier one serves while the layer is the same.
-func deepen(status lifecycle.Status, was known) known {
+func deepen(status Space, was known) known {
 	now, r := known{status: status, saved: savedOf(status)}, status.Review
 	if r == nil {
 		return now

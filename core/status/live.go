@@ -6,9 +6,8 @@ import (
 	"sync"
 	"time"
 
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/home/pathtable"
-	"example.com/quarters/core/layer/review"
-	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
 	"example.com/quarters/platform/disk"
 )
@@ -26,10 +25,10 @@ type writes struct {
 
 // watchWrites finds the files and directories whose change can make a new row.
 // A cache makes none, and a new tree has its row already.
-func watchWrites(s lifecycle.Status) (w writes) {
+func watchWrites(s Space) (w writes) {
 	rowed := map[string]bool{}
-	for _, change := range s.Waiting() {
-		rowed[change.Path] = change.Action == review.Added
+	for _, c := range s.Waiting() {
+		rowed[c.Path] = c.Action == change.Added
 	}
 	start := time.Now()
 	// What cannot be listed, or is too much to, is left to the timer.
@@ -50,4 +49,4 @@ func watchWrites(s lifecycle.Status) (w writes) {
 
 func (w writes) happened() bool { return len(w.paths) == 0 || !traceOf(w.paths...).same(w.trace) }
 
-func runsLayered(s lifecycle.Status) bool { return s.Kind == space.Layered && inUse(s) }
+func runsLayered(s Space) bool { return s.Kind == space.Layered && inUse(s) }

@@ -5,10 +5,9 @@ import (
 	"slices"
 	"time"
 
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/layer/project"
-	"example.com/quarters/core/layer/review"
-	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
 )
 
@@ -21,7 +20,7 @@ type Saved struct {
 	running bool
 }
 
-func savedOf(s lifecycle.Status) Saved {
+func savedOf(s Space) Saved {
 	if s.Kind != space.Layered || s.Damage != nil {
 		return Saved{}
 	}
@@ -32,7 +31,7 @@ func savedOf(s lifecycle.Status) Saved {
 // Project is what a run has changed in a space's project, at one moment. It never changes.
 type Project struct {
 	Changes *project.Changes // nil if there are no rows
-	Rows    []review.Change
+	Rows    []change.Row
 	Bytes   int64 // that all of the space's checkpoints take
 	Err     error
 	At      time.Time // when the comparison began
@@ -46,7 +45,7 @@ func CompareProject(ctx context.Context, store space.Store, sp space.Space, dir 
 	p := &Project{At: time.Now(), Bytes: checkpoint.Used(sp), saved: saved}
 	changes, err := project.Glance(ctx, store, sp, project.Choice{Dir: dir})
 	if p.Err = err; err == nil {
-		p.Rows = slices.DeleteFunc(slices.Clone(changes.Rows), func(row review.Change) bool { return !changes.Matters(row) })
+		p.Rows = slices.DeleteFunc(slices.Clone(changes.Rows), func(row change.Row) bool { return !changes.Matters(row) })
 	}
 	if len(p.Rows) > 0 {
 		p.Changes = changes

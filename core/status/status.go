@@ -9,7 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/binding"
 	"example.com/quarters/platform/work"
@@ -28,14 +27,14 @@ const (
 
 // Snapshot is the store at one look. It never changes.
 type Snapshot struct {
-	Spaces   []lifecycle.Status // in order of name
-	Saved    map[string]Saved   // by space, for those that have checkpoints
-	Revision int                // grows whenever the rest differs
+	Spaces   []Space          // in order of name
+	Saved    map[string]Saved // by space, for those that have checkpoints
+	Revision int              // grows whenever the rest differs
 }
 
 // Find returns the index of a space.
 func (s Snapshot) Find(name string) (int, bool) {
-	return slices.BinarySearchFunc(s.Spaces, name, func(s lifecycle.Status, name string) int { return strings.Compare(s.Name, name) })
+	return slices.BinarySearchFunc(s.Spaces, name, func(s Space, name string) int { return strings.Compare(s.Name, name) })
 }
 
 // Interest says what a look must not miss.
@@ -130,7 +129,7 @@ func (w *Watcher) read(stale func(name string) bool) error {
 		}
 	}
 	listed := slices.DeleteFunc(work.Map(again, func(name string) space.Listed {
-		found, _ := lifecycle.Find(w.store, name)
+		found, _ := w.store.Find(name)
 		return found
 	}), func(l space.Listed) bool { return l.Name == "" }) // it has gone meanwhile
 	traces := work.Map(listed, func(l space.Listed) trace { return traceOfSpace(l.Space) })
@@ -140,7 +139,7 @@ func (w *Watcher) read(stale func(name string) bool) error {
 			written[l.Name] = watchWrites(was)
 		}
 	}
-	statuses, err := lifecycle.Inspect(w.store, listed)
+	statuses, err := Inspect(w.store, listed)
 	if err != nil {
 		return err
 	}

@@ -8,10 +8,11 @@ import (
 	"testing"
 	"time"
 
+	"example.com/quarters/core/base/hostenv"
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/hostenv"
 )
 
 func TestLooksFollowTheStore(t *testing.T) {
@@ -60,8 +61,8 @@ func TestLooksFollowTheStore(t *testing.T) {
 }
 
 func TestWritesAreNoticedWithNoTimer(t *testing.T) {
-	s := lifecycle.Status{Listed: space.Listed{Space: space.Space{Root: t.TempDir()}}}
-	s.Review = &review.Review{Changes: []review.Change{{Path: "~/.tree", Action: review.Added}}}
+	s := Space{Listed: space.Listed{Space: space.Space{Root: t.TempDir()}}}
+	s.Review = &review.Review{Changes: []change.Row{{Path: "~/.tree", Action: change.Added}}}
 	write := func(rel string) {
 		t.Helper()
 		path := filepath.Join(s.Home(), rel)

@@ -7,11 +7,11 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"example.com/quarters/core/base/hostenv"
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/space/holders"
-	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/core/space/lease"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/status"
 	"example.com/quarters/platform/work"
 	"example.com/quarters/tui/dialog"

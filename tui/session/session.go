@@ -10,7 +10,6 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/status"
 	"example.com/quarters/core/text/human"
@@ -46,7 +45,7 @@ func New(store space.Store) (*Desk, error) {
 	}
 	d := &Desk{Store: store, watcher: status.New(store)}
 	d.life, d.end = context.WithCancel(context.Background())
-	d.Spaces = make([]lifecycle.Status, len(listed))
+	d.Spaces = make([]status.Space, len(listed))
 	for i := range listed {
 		d.Spaces[i].Listed = listed[i]
 	}
@@ -89,11 +88,11 @@ func (d *Desk) look(interest status.Interest, then task.Then) tea.Cmd {
 }
 
 // Status returns a space as last seen.
-func (d *Desk) Status(name string) (lifecycle.Status, bool) {
+func (d *Desk) Status(name string) (status.Space, bool) {
 	if i, ok := d.Find(name); ok {
 		return d.Spaces[i], true
 	}
-	return lifecycle.Status{}, false
+	return status.Space{}, false
 }
 
 // Done says that something was done.

@@ -9,11 +9,11 @@ import (
 
 	"filippo.io/age"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/copies/clone"
 	"example.com/quarters/core/copies/filter"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/work"
 )

@@ -10,10 +10,10 @@ import (
 	"example.com/quarters/core/copies/clone"
 	"example.com/quarters/core/copies/filter"
 	"example.com/quarters/core/fault"
-	"example.com/quarters/core/home/relocate"
 	"example.com/quarters/core/home/tree"
 	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
+	"example.com/quarters/core/space/relocate"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/work"
 )

@@ -15,10 +15,10 @@ import (
 	"filippo.io/age"
 	"github.com/klauspost/compress/zstd"
 
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/tree"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/core/space/spacetest"
 	"example.com/quarters/platform/disk"
 )

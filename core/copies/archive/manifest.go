@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
-	"example.com/quarters/core/home/relocate"
-	"example.com/quarters/core/space/statefile"
+	"example.com/quarters/core/space/relocate"
 	"example.com/quarters/core/text/human"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"example.com/quarters/core/home/relocate"
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/settings"
+	"example.com/quarters/core/space/relocate"
 )
 
 // HeldSettingsName is the file, beside settings.toml, that keeps an archive's settings if any were held back.

@@ -5,9 +5,9 @@ import (
 	"context"
 
 	"example.com/quarters/core/copies/filter"
-	"example.com/quarters/core/home/relocate"
 	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
+	"example.com/quarters/core/space/relocate"
 	"example.com/quarters/platform/work"
 )
 

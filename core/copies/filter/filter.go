@@ -6,8 +6,8 @@ import (
 	"context"
 	"slices"
 
-	"example.com/quarters/core/home/relocate"
 	"example.com/quarters/core/home/tree"
+	"example.com/quarters/core/space/relocate"
 	"example.com/quarters/platform/disk"
 )
 

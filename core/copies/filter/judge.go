@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/home/finder"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/home/sqlite"
 	"example.com/quarters/core/home/tree"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/account"
 	"example.com/quarters/platform/disk"
 )

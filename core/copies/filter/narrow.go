@@ -6,15 +6,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"example.com/quarters/assets"
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/gitconfig"
 	"example.com/quarters/core/home/identity"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/home/tree"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
-	"github.com/bmatcuk/doublestar/v4"
 )
 
 // ExcludeGlobs spells the globs that the user typed as Select takes them. One with no slash

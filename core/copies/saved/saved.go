@@ -13,10 +13,10 @@ import (
 	"strings"
 	"time"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
-	"example.com/quarters/core/home/relocate"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/statefile"
+	"example.com/quarters/core/space/relocate"
 	"example.com/quarters/platform/disk"
 )
 

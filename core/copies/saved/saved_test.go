@@ -6,10 +6,10 @@ import (
 	"slices"
 	"testing"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
-	"example.com/quarters/core/home/relocate"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/statefile"
+	"example.com/quarters/core/space/relocate"
 )
 
 type note struct {

@@ -7,18 +7,18 @@ import (
 	"errors"
 	"slices"
 
+	"example.com/quarters/core/base/hostenv"
+	"example.com/quarters/core/base/settings"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/copies/filter"
-	"example.com/quarters/core/copies/pool"
-	"example.com/quarters/core/copies/rollback"
 	"example.com/quarters/core/fault"
+	"example.com/quarters/core/files/change"
+	"example.com/quarters/core/files/pool"
+	"example.com/quarters/core/files/rollback"
 	"example.com/quarters/core/home/pathtable"
-	"example.com/quarters/core/home/relocate"
 	"example.com/quarters/core/home/secret"
-	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/hostenv"
-	"example.com/quarters/core/space/settings"
-	"example.com/quarters/core/space/statefile"
+	"example.com/quarters/core/space/relocate"
 	"example.com/quarters/platform/disk"
 )
 
@@ -112,10 +112,10 @@ func (c *Comparison) onlyRenamed(ctx context.Context, d pool.Difference) bool {
 }
 
 // Files lists the chosen differences, each by itself.
-func (c *Comparison) Files() []review.Change { return c.Changes.Files(c.Chosen) }
+func (c *Comparison) Files() []change.Row { return c.Changes.Files(c.Chosen) }
 
 // Diff shows one of Files. It shows no secret value, and nothing of a credential.
-func (c *Comparison) Diff(ctx context.Context, file review.Change) (review.Diff, error) {
+func (c *Comparison) Diff(ctx context.Context, file change.Row) (change.Diff, error) {
 	name := nameInHome(file.Path, c.Root)
 	diff, err := c.Changes.Diff(ctx, c.All.At(name)[0], secret.NewMasker(c.from.space.Key()))
 	if errors.Is(err, pool.ErrAltered) {

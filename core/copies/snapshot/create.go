@@ -6,14 +6,14 @@ import (
 	"errors"
 	"time"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/copies/filter"
-	"example.com/quarters/core/copies/pool"
-	"example.com/quarters/core/home/relocate"
+	"example.com/quarters/core/files/pool"
 	"example.com/quarters/core/home/tree"
 	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/binding"
-	"example.com/quarters/core/space/statefile"
+	"example.com/quarters/core/space/relocate"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/work"
 )

@@ -10,14 +10,14 @@ import (
 	"os"
 	"slices"
 
-	"example.com/quarters/core/copies/pool"
-	"example.com/quarters/core/copies/rollback"
+	"example.com/quarters/core/base/statefile"
+	"example.com/quarters/core/files/journal"
+	"example.com/quarters/core/files/pool"
+	"example.com/quarters/core/files/rollback"
 	"example.com/quarters/core/home/pathtable"
-	"example.com/quarters/core/home/relocate"
 	"example.com/quarters/core/home/tree"
-	"example.com/quarters/core/layer/journal"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/statefile"
+	"example.com/quarters/core/space/relocate"
 	"example.com/quarters/platform/disk"
 )
 

@@ -3,7 +3,7 @@ package snapshot
 import (
 	"fmt"
 
-	"example.com/quarters/core/copies/pool"
+	"example.com/quarters/core/files/pool"
 	"example.com/quarters/core/space"
 	"example.com/quarters/platform/disk"
 )

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"os"
 
-	"example.com/quarters/core/copies/pool"
 	"example.com/quarters/core/fault"
+	"example.com/quarters/core/files/pool"
 	"example.com/quarters/core/home/tree"
 	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"

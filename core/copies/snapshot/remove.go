@@ -4,8 +4,8 @@ import (
 	"errors"
 	"os"
 
-	"example.com/quarters/core/copies/pool"
 	"example.com/quarters/core/fault"
+	"example.com/quarters/core/files/pool"
 	"example.com/quarters/core/space"
 	"example.com/quarters/platform/disk"
 )

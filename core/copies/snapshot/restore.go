@@ -7,13 +7,13 @@ import (
 	"os"
 
 	"example.com/quarters/core/copies/filter"
-	"example.com/quarters/core/copies/pool"
 	"example.com/quarters/core/fault"
-	"example.com/quarters/core/home/relocate"
+	"example.com/quarters/core/files/journal"
+	"example.com/quarters/core/files/pool"
 	"example.com/quarters/core/home/tree"
-	"example.com/quarters/core/layer/journal"
 	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
+	"example.com/quarters/core/space/relocate"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/work"
 )

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"time"
 
-	"example.com/quarters/core/copies/pool"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/copies/saved"
 	"example.com/quarters/core/fault"
-	"example.com/quarters/core/home/relocate"
+	"example.com/quarters/core/files/pool"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/statefile"
+	"example.com/quarters/core/space/relocate"
 	"example.com/quarters/platform/disk"
 )
 

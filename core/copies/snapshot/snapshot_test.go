@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"testing"
 
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/core/space/spacetest"
 )
 

@@ -6,12 +6,12 @@ import (
 	"os"
 	"time"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/copies/clone"
 	"example.com/quarters/core/copies/filter"
 	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/dotfiles"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/lock"
 	"example.com/quarters/platform/work"
 )

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"time"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/copies/saved"
 	"example.com/quarters/core/fault"
-	"example.com/quarters/core/home/relocate"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/statefile"
+	"example.com/quarters/core/space/relocate"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/lock"
 )

@@ -10,12 +10,13 @@ import (
 	"sync"
 	"time"
 
+	"github.com/moby/sys/mountinfo"
+
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/home/secret/detect"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/work"
-	"github.com/moby/sys/mountinfo"
 )
 
 // Options say which home to search.

@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/home/secret/detect"
 	"example.com/quarters/core/space/spacetest"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
 

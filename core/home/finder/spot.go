@@ -3,9 +3,9 @@ package finder
 import (
 	"math"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/home/secret/detect"
 	"example.com/quarters/core/home/tree"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
 

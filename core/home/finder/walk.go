@@ -12,9 +12,9 @@ import (
 	"syscall"
 	"time"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/home/secret/detect"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/work"
 )

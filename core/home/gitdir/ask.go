@@ -16,7 +16,7 @@ import (
 	"syscall"
 	"time"
 
-	"example.com/quarters/core/space/hostenv"
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/platform/proc"
 )
 

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/home/rcfile"
 	"example.com/quarters/core/home/secret"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
 

@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/base/hostenv"
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/home/rcfile"
-	"example.com/quarters/core/space/hostenv"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
 )
 

@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/base/hostenv"
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/home/finder"
-	"example.com/quarters/core/space/hostenv"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/space/spacetest"
 )
 

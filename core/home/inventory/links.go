@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"example.com/quarters/assets"
-	"example.com/quarters/core/space/statefile"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/platform/disk"
 )
 

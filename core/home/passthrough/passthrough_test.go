@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/home/passthrough"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/space/spacetest"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/quarters/core/home/syntax"
+	"example.com/quarters/core/text/syntax"
 )
 
 // Braces and variables multiply. These bounds keep the work linear in the

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"example.com/quarters/core/home/gitconfig"
-	"example.com/quarters/core/home/syntax"
+	"example.com/quarters/core/text/syntax"
 )
 
 func (r *reader) lines() iter.Seq[string] {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/quarters/core/home/syntax"
+	"example.com/quarters/core/text/syntax"
 )
 
 // Risk says why a line added to a start-up file deserves a second look, or

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"example.com/quarters/core/fault"
-	"example.com/quarters/core/home/syntax"
+	"example.com/quarters/core/text/syntax"
 )
 
 // Loaded returns the files that a start-up file loads by literal path, each

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"example.com/quarters/core/home/secret/detect"
-	"example.com/quarters/core/home/syntax"
+	"example.com/quarters/core/text/syntax"
 )
 
 // A placeholder is a mark, inside the syntax that makes it fit its place.

@@ -2,7 +2,7 @@ package secret
 
 import (
 	"example.com/quarters/core/home/secret/detect"
-	"example.com/quarters/core/home/syntax"
+	"example.com/quarters/core/text/syntax"
 )
 
 // Reason says what a file was found to hold.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"example.com/quarters/core/home/secret/detect"
-	"example.com/quarters/core/home/syntax"
+	"example.com/quarters/core/text/syntax"
 )
 
 const shown = "‹masked›"

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"example.com/quarters/core/home/secret/detect"
-	"example.com/quarters/core/home/syntax"
+	"example.com/quarters/core/text/syntax"
 )
 
 // Restore puts the values of original, the real file as it is now, back in edited, a masked text that a

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"example.com/quarters/core/home/secret/detect"
-	"example.com/quarters/core/home/syntax"
+	"example.com/quarters/core/text/syntax"
 )
 
 // A setting stands for everything around a secret that decides who gets it.

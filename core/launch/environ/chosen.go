@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/fault"
-	"example.com/quarters/core/home/syntax"
-	"example.com/quarters/core/space/hostenv"
+	"example.com/quarters/core/text/syntax"
 )
 
 // Inherited replaces each glob by the host's variables that it matches. Those that

@@ -12,8 +12,8 @@ import (
 	"syscall"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/home/passthrough"
-	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/platform/disk"
 )
 

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"testing"
 
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/launch/environ"
 	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/hostenv"
 )
 
 func newSpec(t testing.TB, home string, variables ...string) environ.Spec {

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"example.com/quarters/assets"
-	"example.com/quarters/core/space/hostenv"
+	"example.com/quarters/core/base/hostenv"
 )
 
 // AsHost returns the host that a layer on this clean space starts from, given the space's environment.

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/home/secret"
-	"example.com/quarters/core/home/syntax"
-	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/core/text/human"
+	"example.com/quarters/core/text/syntax"
 	"example.com/quarters/platform/disk"
 )
 

@@ -2,13 +2,12 @@ package environ
 
 import (
 	"crypto/rand"
-	"crypto/sha256"
-	"encoding/hex"
 	"os"
 	"strconv"
 	"strings"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/text/human"
 )
 
@@ -20,7 +19,7 @@ func (s Spec) gnupgLink() string {
 	if s.Seal == "" {
 		return s.RuntimeDir + "/" + assets.GnuPGLink
 	}
-	return s.RuntimeDir + "/" + assets.GnuPGLink + "-" + Digest(strconv.FormatBool(s.Confined) + s.Home)[:8]
+	return s.RuntimeDir + "/" + assets.GnuPGLink + "-" + statefile.Digest(strconv.FormatBool(s.Confined) + s.Home)[:8]
 }
 
 // PlainHome returns a path to the home that needs no quoting in a shell, a config file or
@@ -29,13 +28,7 @@ func PlainHome(runtimeDir, home string) string {
 	if human.ShellWord(home) == home && !strings.Contains(home, ":") {
 		return home
 	}
-	return runtimeDir + "/home-" + Digest(home)[:8]
-}
-
-// Digest names a runtime file after some text.
-func Digest(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	return hex.EncodeToString(sum[:8])
+	return runtimeDir + "/home-" + statefile.Digest(home)[:8]
 }
 
 // Put writes a runtime file in one step, as other launches may be reading it.

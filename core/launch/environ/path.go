@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"example.com/quarters/assets"
-	"example.com/quarters/core/space/hostenv"
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/platform/disk"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/quarters/core/space/hostenv"
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/proc"
 	"example.com/quarters/platform/sandbox"

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/home/gitconfig"
-	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/platform/disk"
 )
 

@@ -7,9 +7,9 @@ import (
 	"runtime"
 	"slices"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/launch/environ"
 	"example.com/quarters/core/launch/workplace"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/proc"
 	"example.com/quarters/platform/sandbox"

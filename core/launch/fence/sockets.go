@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"example.com/quarters/assets"
-	"example.com/quarters/core/launch/environ"
+	"example.com/quarters/core/base/hostenv"
+	"example.com/quarters/core/base/settings"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/launch/services"
 	"example.com/quarters/core/space/holders"
-	"example.com/quarters/core/space/hostenv"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/sandbox"
 )
@@ -78,7 +78,7 @@ func (f *Fence) passSockets(env hostenv.Env) (passed settings.Shares, err error)
 			}
 			seenAt := socket
 			if view := f.View; view != nil && disk.Within(socket, view.At) {
-				seenAt = f.spec.RuntimeDir + "/socket-" + environ.Digest(socket)[:8]
+				seenAt = f.spec.RuntimeDir + "/socket-" + statefile.Digest(socket)[:8]
 				view.Binds = append(view.Binds, sandbox.Bind{From: socket, To: seenAt})
 				if err := os.WriteFile(seenAt, nil, 0o600); err != nil {
 					return nil, err

@@ -8,12 +8,12 @@ import (
 	"path/filepath"
 	"slices"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/launch/environ"
 	"example.com/quarters/core/launch/fence"
 	"example.com/quarters/core/launch/toolchain"
 	"example.com/quarters/core/launch/workplace"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/account"
 	"example.com/quarters/platform/disk"

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/home/hostgit"
-	"example.com/quarters/core/space/hostenv"
 )
 
 // Environment is the user's own, without what would lead a program to the terminal, or to the files that a run can write.

@@ -10,11 +10,11 @@ import (
 	"os"
 	"time"
 
+	"example.com/quarters/core/base/hostenv"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/launch/lend/wire"
 	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/hostenv"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/proc"
 )
 

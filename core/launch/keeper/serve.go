@@ -6,11 +6,11 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/launch/lend/lender"
 	"example.com/quarters/core/launch/lend/wire"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/platform/proc"
 )
 

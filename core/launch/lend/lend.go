@@ -5,15 +5,15 @@ package lend
 import (
 	"os"
 
+	"example.com/quarters/core/base/hostenv"
+	"example.com/quarters/core/base/settings"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/gitconfig"
 	"example.com/quarters/core/home/hostgit"
 	"example.com/quarters/core/launch/keeper"
 	"example.com/quarters/core/launch/lend/wire"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/hostenv"
-	"example.com/quarters/core/space/settings"
-	"example.com/quarters/core/space/statefile"
 )
 
 // Request asks for the lends of one launch.

@@ -11,7 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"example.com/quarters/assets"
-	"example.com/quarters/core/space/hostenv"
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/proc"
 )

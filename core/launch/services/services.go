@@ -18,9 +18,9 @@ import (
 	"golang.org/x/sys/unix"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/proc"
 	"example.com/quarters/platform/sandbox"

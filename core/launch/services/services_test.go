@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/launch/services"
-	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/core/space/spacetest"
 )
 

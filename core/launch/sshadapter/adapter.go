@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/launch/environ"
-	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/platform/proc"
 )
 

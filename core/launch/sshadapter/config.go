@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/home/sshconfig"
@@ -163,7 +164,7 @@ func (d *derived) save(name, text string) (string, error) {
 		}
 		return r
 	}, name)
-	path := fmt.Sprintf("%s/%.40s-%s", d.configDir(), plain, environ.Digest(text))
+	path := fmt.Sprintf("%s/%.40s-%s", d.configDir(), plain, statefile.Digest(text))
 	if disk.Exists(path) {
 		return path, nil
 	}

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/launch/environ"
-	"example.com/quarters/core/space/hostenv"
 )
 
 // Settings are the values that ssh would use for one connection, by keyword in lower case.

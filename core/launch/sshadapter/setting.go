@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/home/sshconfig"
-	"example.com/quarters/core/launch/environ"
 )
 
 // rewriteOption makes ~ and %d in one setting mean the space's home.
@@ -41,7 +41,7 @@ func (a adapter) rewriteSetting(setting sshconfig.Setting) string {
 	}
 	// The tokens that tell one connection from another stay; the rest becomes a short digest.
 	withValues := os.Expand(path[0], func(name string) string { return name + "=" + a.env[name] })
-	socket := a.runtime + "/" + environ.Digest(withValues)[:4]
+	socket := a.runtime + "/" + statefile.Digest(withValues)[:4]
 	for rest := path[0]; ; {
 		_, rest, _ = strings.Cut(rest, "%")
 		if rest == "" {

@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/home/pathtable"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
 )
 

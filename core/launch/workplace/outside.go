@@ -4,8 +4,8 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/home/passthrough"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
 )
 

@@ -4,11 +4,11 @@ import (
 	"os"
 	"path/filepath"
 
+	"example.com/quarters/core/base/hostenv"
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/home/passthrough"
-	"example.com/quarters/core/space/hostenv"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
 )
 

@@ -4,10 +4,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/home/passthrough"
 	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
 )

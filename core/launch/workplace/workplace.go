@@ -6,12 +6,12 @@ import (
 	"slices"
 	"syscall"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/home/passthrough"
 	"example.com/quarters/core/launch/environ"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
 )
 

@@ -9,10 +9,10 @@ import (
 	"slices"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/layer"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
 )
 

@@ -7,11 +7,11 @@ import (
 	"testing"
 	"time"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/agentstate"
 	"example.com/quarters/core/layer/scan"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/space/spacetest"
 )
 

@@ -16,12 +16,12 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/quarters/core/base/statefile"
+	"example.com/quarters/core/files/journal"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/layer"
-	"example.com/quarters/core/layer/journal"
 	"example.com/quarters/core/layer/ledger"
 	"example.com/quarters/core/layer/scan"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/core/text/jsonmerge"
 )
 

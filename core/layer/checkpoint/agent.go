@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"example.com/quarters/assets"
-	"example.com/quarters/core/copies/pool"
-	"example.com/quarters/core/copies/threeway"
+	"example.com/quarters/core/files/pool"
+	"example.com/quarters/core/files/threeway"
 	"example.com/quarters/core/home/codekeys"
 	"example.com/quarters/core/home/sqlite"
 	"example.com/quarters/core/text/linediff"

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"time"
 
-	"example.com/quarters/core/copies/pool"
+	"example.com/quarters/core/base/statefile"
+	"example.com/quarters/core/files/pool"
 	"example.com/quarters/core/home/gitdir"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
 

@@ -4,8 +4,8 @@ import (
 	"context"
 	"path"
 
-	"example.com/quarters/core/copies/pool"
-	"example.com/quarters/core/copies/threeway"
+	"example.com/quarters/core/files/pool"
+	"example.com/quarters/core/files/threeway"
 	"example.com/quarters/core/home/gitdir"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/home/tree"

@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"example.com/quarters/assets"
-	"example.com/quarters/core/copies/pool"
-	"example.com/quarters/core/copies/threeway"
+	"example.com/quarters/core/files/pool"
+	"example.com/quarters/core/files/threeway"
 	"example.com/quarters/core/home/tree"
 )
 

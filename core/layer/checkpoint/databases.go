@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/home/sqlite"
 	"example.com/quarters/core/home/tree"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
 

@@ -7,11 +7,11 @@ import (
 	"path"
 	"slices"
 
-	"example.com/quarters/core/copies/pool"
-	"example.com/quarters/core/copies/threeway"
+	"example.com/quarters/core/base/statefile"
+	"example.com/quarters/core/files/pool"
+	"example.com/quarters/core/files/threeway"
 	"example.com/quarters/core/home/gitdir"
 	"example.com/quarters/core/home/pathtable"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
 

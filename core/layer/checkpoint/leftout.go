@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/home/gitdir"
 	"example.com/quarters/core/home/passthrough"
 	"example.com/quarters/core/home/pathtable"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
 )
 

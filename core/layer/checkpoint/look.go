@@ -11,14 +11,14 @@ import (
 	"time"
 
 	"example.com/quarters/assets"
-	"example.com/quarters/core/copies/pool"
+	"example.com/quarters/core/base/hostenv"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
+	"example.com/quarters/core/files/pool"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/home/tree"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/hostenv"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
 

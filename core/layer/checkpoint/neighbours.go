@@ -9,8 +9,8 @@ import (
 	"os"
 	"slices"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
 

@@ -3,9 +3,9 @@ package checkpoint
 import (
 	"slices"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/settings"
 )
 
 const (

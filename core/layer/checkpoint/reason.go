@@ -1,7 +1,7 @@
 package checkpoint
 
 import (
-	"example.com/quarters/core/copies/pool"
+	"example.com/quarters/core/files/pool"
 	"example.com/quarters/core/home/tree"
 )
 

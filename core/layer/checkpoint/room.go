@@ -5,8 +5,8 @@ import (
 	"crypto/rand"
 	"os"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
 

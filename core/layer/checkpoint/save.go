@@ -10,10 +10,10 @@ import (
 	"strconv"
 	"time"
 
-	"example.com/quarters/core/copies/pool"
+	"example.com/quarters/core/base/statefile"
+	"example.com/quarters/core/files/pool"
 	"example.com/quarters/core/home/tree"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/work"
 )

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/home/gitdir"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/home/tree"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
 

@@ -9,10 +9,10 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/quarters/core/copies/pool"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
+	"example.com/quarters/core/files/pool"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
 

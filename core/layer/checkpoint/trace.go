@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"example.com/quarters/core/copies/gitparts"
-	"example.com/quarters/core/copies/pool"
-	"example.com/quarters/core/copies/threeway"
-	"example.com/quarters/core/space/statefile"
+	"example.com/quarters/core/base/statefile"
+	"example.com/quarters/core/files/gitparts"
+	"example.com/quarters/core/files/pool"
+	"example.com/quarters/core/files/threeway"
 )
 
 // Reach says how far from a checkpoint the changes go that are to be found.

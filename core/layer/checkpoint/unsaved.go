@@ -8,9 +8,9 @@ import (
 	"slices"
 	"sync"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/home/sqlite"
 	"example.com/quarters/core/home/tree"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
 

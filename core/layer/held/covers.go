@@ -6,9 +6,9 @@ import (
 	"sync"
 	"time"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/sandbox"
 	"example.com/quarters/platform/watch"

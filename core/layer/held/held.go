@@ -6,12 +6,12 @@ package held
 import (
 	"slices"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/home/gitdir"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/layer/ledger"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/sandbox"
 )

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"example.com/quarters/core/files/journal"
 	"example.com/quarters/core/layer"
-	"example.com/quarters/core/layer/journal"
 	"example.com/quarters/core/layer/scan"
 	"example.com/quarters/core/layer/worktrees"
 	"example.com/quarters/platform/disk"

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
 

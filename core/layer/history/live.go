@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"example.com/quarters/core/fault"
+	"example.com/quarters/core/files/journal"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/layer"
-	"example.com/quarters/core/layer/journal"
 	"example.com/quarters/core/layer/ledger"
 	"example.com/quarters/core/layer/live"
 	"example.com/quarters/core/layer/scan"

@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"example.com/quarters/core/layer/journal"
+	"example.com/quarters/core/base/statefile"
+	"example.com/quarters/core/files/journal"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
 

@@ -5,12 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
+	"example.com/quarters/core/files/journal"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
-	"example.com/quarters/core/layer/journal"
 	"example.com/quarters/core/layer/worktrees"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
 

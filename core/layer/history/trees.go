@@ -7,8 +7,8 @@ import (
 	"iter"
 	"slices"
 
-	"example.com/quarters/core/layer/journal"
-	"example.com/quarters/core/space/statefile"
+	"example.com/quarters/core/base/statefile"
+	"example.com/quarters/core/files/journal"
 )
 
 // Tree is home-kept/NUMBER/tree-i.json: what was in the directory that step i moved home whole.

@@ -11,10 +11,10 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/scan"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/space/spacetest"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/overlayfs"

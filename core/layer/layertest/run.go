@@ -3,12 +3,12 @@ package layertest
 import (
 	"slices"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/layer/held"
 	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/core/space/spacetest"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/proc"
 )

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/home/gitdir"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/home/pathtable"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/home/gitconfig"
-	"example.com/quarters/core/space/statefile"
 )
 
 // NamesItself reports whether data holds the layer's own path, which cannot be rewritten in a binary file.

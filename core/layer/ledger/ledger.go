@@ -10,12 +10,12 @@ import (
 	"path/filepath"
 	"slices"
 
+	"example.com/quarters/core/base/settings"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/home/secret"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/settings"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
 

@@ -4,10 +4,10 @@ import (
 	"os"
 	"testing"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/layertest"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/space/spacetest"
 )
 

@@ -4,9 +4,9 @@ import (
 	"io/fs"
 	"slices"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/home/gitdir"
 	"example.com/quarters/core/home/inventory"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
 

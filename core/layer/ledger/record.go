@@ -5,7 +5,7 @@ import (
 	"maps"
 
 	"example.com/quarters/assets"
-	"example.com/quarters/core/space/statefile"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/platform/disk"
 )
 

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/home/inventory"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
 

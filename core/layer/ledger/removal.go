@@ -7,8 +7,8 @@ import (
 	"syscall"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/home/pathtable"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
 

@@ -6,10 +6,10 @@ import (
 	"os"
 	"path"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/home/gitdir"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/home/pathtable"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/core/text/linediff"
 	"example.com/quarters/platform/disk"
 )

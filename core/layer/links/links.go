@@ -12,10 +12,10 @@ import (
 	"strings"
 	"sync"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/layer/ledger"
 	"example.com/quarters/core/layer/scan"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/sandbox"
 )

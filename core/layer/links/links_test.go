@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/layer/layertest"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/space/spacetest"
 )
 

@@ -8,9 +8,9 @@ import (
 
 	"example.com/quarters/core/home/gitconfig"
 	"example.com/quarters/core/home/pathtable"
-	"example.com/quarters/core/home/syntax"
 	"example.com/quarters/core/layer/ledger"
 	"example.com/quarters/core/layer/scan"
+	"example.com/quarters/core/text/syntax"
 	"example.com/quarters/platform/disk"
 )
 

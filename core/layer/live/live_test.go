@@ -10,13 +10,13 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/layertest"
 	"example.com/quarters/core/layer/ledger"
 	"example.com/quarters/core/layer/live"
 	"example.com/quarters/core/layer/scan"
 	"example.com/quarters/core/space/holders"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/space/spacetest"
 	"example.com/quarters/platform/disk"
 )

@@ -3,9 +3,9 @@ package overlay_test
 import (
 	"testing"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/layer/layertest"
 	"example.com/quarters/core/layer/review"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/space/spacetest"
 )
 

@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/layer/ledger"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/sandbox"

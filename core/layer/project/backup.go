@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/quarters/core/copies/pool"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
+	"example.com/quarters/core/files/pool"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/home/sqlite"
 	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/layer/runs"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
 

@@ -9,10 +9,10 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/quarters/core/copies/pool"
+	"example.com/quarters/core/files/change"
+	"example.com/quarters/core/files/pool"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
-	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/core/text/human"
 )
@@ -53,7 +53,7 @@ func Closing(ctx context.Context, l *layer.Layer, c checkpoint.Checkpoint, chang
 	return fmt.Sprintf("The run changed %s. See it with: quarters project %s", strings.Join(said, "; "), l.Space.Name)
 }
 
-func pathsOf(rows []review.Change) (paths []string) {
+func pathsOf(rows []change.Row) (paths []string) {
 	for _, row := range rows {
 		paths = append(paths, row.Path)
 	}
@@ -61,12 +61,12 @@ func pathsOf(rows []review.Change) (paths []string) {
 }
 
 // markedRows tells a work tree's own files that run code, and new repositories, from git's and agents'.
-func (p *Changes) markedRows() (onOpening, otherwise []review.Change) {
+func (p *Changes) markedRows() (onOpening, otherwise []change.Row) {
 	for _, row := range p.Rows {
 		if !row.RunsAtStart {
 			continue
 		}
-		if t, rel, _ := p.find(row); t.Changes.About(rel).RunsCode && row.Type != review.Dir {
+		if t, rel, _ := p.find(row); t.Changes.About(rel).RunsCode && row.Type != change.Dir {
 			otherwise = append(otherwise, row)
 		} else {
 			onOpening = append(onOpening, row)

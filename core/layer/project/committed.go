@@ -6,7 +6,7 @@ import (
 	"math"
 	"strings"
 
-	"example.com/quarters/core/copies/pool"
+	"example.com/quarters/core/files/pool"
 	"example.com/quarters/core/home/gitdir"
 	"example.com/quarters/core/text/linediff"
 	"example.com/quarters/platform/disk"

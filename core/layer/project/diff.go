@@ -6,16 +6,16 @@ import (
 	"slices"
 
 	"example.com/quarters/assets"
-	"example.com/quarters/core/copies/pool"
+	"example.com/quarters/core/base/settings"
+	"example.com/quarters/core/files/change"
+	"example.com/quarters/core/files/pool"
 	"example.com/quarters/core/layer/checkpoint"
-	"example.com/quarters/core/layer/review"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
 )
 
 // find returns the tree and the path of a row. It reports false for one that was left out of the checkpoint.
-func (p *Changes) find(row review.Change) (t changedTree, rel string, found bool) {
+func (p *Changes) find(row change.Row) (t changedTree, rel string, found bool) {
 	path := settings.ExpandHome(row.Path, p.x.Home.RealHome)
 	for _, t := range p.trees {
 		if !disk.Within(path, string(t.Path)) {
@@ -29,7 +29,7 @@ func (p *Changes) find(row review.Change) (t changedTree, rel string, found bool
 }
 
 // Files opens a row that stands for a tree of the user's files, or for what an agent has lost. It gives nothing for any other.
-func (p *Changes) Files(row review.Change) []review.Change {
+func (p *Changes) Files(row change.Row) []change.Row {
 	t, rel, found := p.find(row)
 	if _, _, inGit := t.GitDirOf(rel); !found || inGit || row.Entries == 0 {
 		return nil
@@ -43,7 +43,7 @@ func (p *Changes) Files(row review.Change) []review.Change {
 }
 
 // files lists items one by one, but for a git directory that came or went.
-func (t changedTree) files(some pool.Differences) (rows []review.Change) {
+func (t changedTree) files(some pool.Differences) (rows []change.Row) {
 	inWholeGitDir := func(d pool.Difference) bool {
 		dir, _, inGit := t.GitDirOf(d.Path)
 		whole, listed := some.Find(dir)
@@ -57,7 +57,7 @@ func (t changedTree) files(some pool.Differences) (rows []review.Change) {
 }
 
 // Restorable reports whether a restore of a row would change anything.
-func (p *Changes) Restorable(row review.Change) bool {
+func (p *Changes) Restorable(row change.Row) bool {
 	t, rel, found := p.find(row)
 	if found && t.Role == checkpoint.Agent && rel == "." {
 		return len(t.Missed()) > 0
@@ -66,13 +66,13 @@ func (p *Changes) Restorable(row review.Change) bool {
 }
 
 // Matters is false for a row that is only what an agent does to its own files all day.
-func (p *Changes) Matters(row review.Change) bool {
+func (p *Changes) Matters(row change.Row) bool {
 	_, _, found := p.find(row)
 	return !found || p.Restorable(row)
 }
 
 // Diff shows a row, from the start of the run to its end.
-func (p *Changes) Diff(ctx context.Context, row review.Change) (diff review.Diff, err error) {
+func (p *Changes) Diff(ctx context.Context, row change.Row) (diff change.Diff, err error) {
 	if t, rel, found := p.find(row); found {
 		diff, err = p.diffIn(ctx, t, rel, row)
 	}
@@ -87,19 +87,19 @@ func (p *Changes) Diff(ctx context.Context, row review.Change) (diff review.Diff
 	return diff, p.Checkpoint.Damaged(p.Space, err)
 }
 
-func (p *Changes) diffIn(ctx context.Context, t changedTree, rel string, row review.Change) (review.Diff, error) {
+func (p *Changes) diffIn(ctx context.Context, t changedTree, rel string, row change.Row) (change.Diff, error) {
 	traits := p.x.Traits(t.Abs(rel))
 	d, found := t.Changes.Items.Find(rel)
 	if !found {
 		d, found = t.Traffic.Find(rel)
 	}
 	switch {
-	case row.Type == review.Dir && row.Entries > 0:
-		return review.Diff{Notes: []string{human.Count(row.Entries, "file") + ", " + human.Size(row.Bytes)}}, nil
+	case row.Type == change.Dir && row.Entries > 0:
+		return change.Diff{Notes: []string{human.Count(row.Entries, "file") + ", " + human.Size(row.Bytes)}}, nil
 	case !found:
-		return review.Diff{}, nil
+		return change.Diff{}, nil
 	case traits.Has(assets.Unwanted) || (traits.Has(assets.Login) && path.Ext(rel) != ".md"):
-		return review.Diff{Notes: []string{"it is hidden, or an agent's login or transcript, so its contents are not shown"}}, nil
+		return change.Diff{Notes: []string{"it is hidden, or an agent's login or transcript, so its contents are not shown"}}, nil
 	}
 	return t.shown.Diff(ctx, d, p.masker)
 }

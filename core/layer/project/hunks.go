@@ -5,11 +5,11 @@ import (
 	"crypto/sha256"
 	"errors"
 
-	"example.com/quarters/core/copies/pool"
-	"example.com/quarters/core/copies/rollback"
-	"example.com/quarters/core/copies/threeway"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
-	"example.com/quarters/core/space/statefile"
+	"example.com/quarters/core/files/pool"
+	"example.com/quarters/core/files/rollback"
+	"example.com/quarters/core/files/threeway"
 )
 
 // pickHunks narrows a choice of one file to some of its hunks.

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"syscall"
 
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/home/passthrough"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/platform/disk"
 )
 

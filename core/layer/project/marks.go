@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/base/settings"
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/home/gitconfig"
 	"example.com/quarters/core/home/gitdir"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/home/tree"
-	"example.com/quarters/core/layer/review"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/text/linediff"
 	"example.com/quarters/platform/disk"
 )
@@ -80,8 +80,8 @@ func (m marks) begins(rel string) bool {
 }
 
 // onto marks a row if its path is, or is in, something that runs.
-func (m marks) onto(row review.Change, rel string) review.Change {
-	for ; rel != "." && row.Action != review.Deleted && !row.RunsAtStart; rel = pathtable.Parent(rel) {
+func (m marks) onto(row change.Row, rel string) change.Row {
+	for ; rel != "." && row.Action != change.Deleted && !row.RunsAtStart; rel = pathtable.Parent(rel) {
 		if m.begins(rel) {
 			row.RunsAtStart, row.Notes = true, append([]string{runsOnOpening}, row.Notes...)
 		}

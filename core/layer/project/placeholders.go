@@ -4,12 +4,12 @@ import (
 	"context"
 	"slices"
 
-	"example.com/quarters/core/copies/pool"
-	"example.com/quarters/core/copies/threeway"
+	"example.com/quarters/core/base/settings"
+	"example.com/quarters/core/files/change"
+	"example.com/quarters/core/files/pool"
+	"example.com/quarters/core/files/threeway"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/layer/checkpoint"
-	"example.com/quarters/core/layer/review"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/work"
 )
@@ -48,7 +48,7 @@ func (p *Changes) gainedPlaceholder(ctx context.Context, t changedTree, d pool.D
 	return now > 0 && now > count(t.Changes.Wanted)
 }
 
-func (p *Changes) notePlaceholders(rows []review.Change) {
+func (p *Changes) notePlaceholders(rows []change.Row) {
 	if len(p.placeholders) == 0 {
 		return
 	}

@@ -5,12 +5,12 @@ package project
 import (
 	"context"
 
-	"example.com/quarters/core/copies/rollback"
+	"example.com/quarters/core/files/change"
+	"example.com/quarters/core/files/rollback"
 	"example.com/quarters/core/home/secret"
 	"example.com/quarters/core/home/tree"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
-	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/text/human"
@@ -39,14 +39,14 @@ type Changes struct {
 	Space      space.Space
 	Checkpoint checkpoint.Checkpoint // its number is zero if no run has changed anything
 	Span       Span
-	Rows       []review.Change // what can run code comes first
-	LeftOut    []tree.Note     // as ~/x, with the reasons
+	Rows       []change.Row // what can run code comes first
+	LeftOut    []tree.Note  // as ~/x, with the reasons
 
 	dir          string
 	x            checkpoint.Context
 	masker       secret.Masker
 	trees        []changedTree
-	unsaved      []review.Change
+	unsaved      []change.Row
 	placeholders map[string]bool // the real paths of the files that have gained one
 }
 

@@ -10,12 +10,12 @@ import (
 	"testing"
 	"time"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/layer/layertest"
 	"example.com/quarters/core/layer/project"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/space/spacetest"
 )
 

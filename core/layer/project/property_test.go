@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/layer/layertest"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/space/spacetest"
 	"example.com/quarters/platform/disk"
 )

@@ -7,14 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/quarters/core/copies/pool"
-	"example.com/quarters/core/copies/rollback"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
+	"example.com/quarters/core/files/change"
+	"example.com/quarters/core/files/pool"
+	"example.com/quarters/core/files/rollback"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/layer/checkpoint"
-	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/work"
@@ -27,15 +27,15 @@ type Selection struct {
 	Merge bool     // keep the edits that were made since the run, where they do not overlap
 	Hunks []int    // of one file
 	// Seen holds the versions of rows that were on screen.
-	Seen map[string]review.Version
+	Seen map[string]change.Version
 }
 
 // Result is what a restore did.
 type Result struct {
-	Restored []review.Change
-	Left     []review.Change // each has the reason as its flag
-	From     int             // the checkpoint that was read
-	Saved    int             // the one that holds what was replaced
+	Restored []change.Row
+	Left     []change.Row // each has the reason as its flag
+	From     int          // the checkpoint that was read
+	Saved    int          // the one that holds what was replaced
 	// Regardless is the command that also takes back what was left for being perhaps someone else's, if anything was.
 	Regardless string
 }
@@ -56,8 +56,8 @@ func Restore(ctx context.Context, store space.Store, sp space.Space, sel Selecti
 			WithHint("choose one with --from; see them with: quarters project %s log", sp.Name)
 	}
 	for path, version := range sel.Seen {
-		if !slices.ContainsFunc(p.Rows, func(row review.Change) bool { return p.shows(row, path, version) }) {
-			return Result{}, fault.New(fault.Conflict, "%s %w", path, review.ErrStale).WithHint("look at it again")
+		if !slices.ContainsFunc(p.Rows, func(row change.Row) bool { return p.shows(row, path, version) }) {
+			return Result{}, fault.New(fault.Conflict, "%s %w", path, change.ErrStale).WithHint("look at it again")
 		}
 	}
 	r := &restoring{Changes: p, layer: l, kind: checkpoint.Restore, report: report, result: Result{From: p.Checkpoint.Number}}
@@ -69,8 +69,8 @@ func Restore(ctx context.Context, store space.Store, sp space.Space, sel Selecti
 }
 
 // shows reports whether a row, or a file in it, is that version of that path.
-func (p *Changes) shows(row review.Change, path string, version review.Version) bool {
-	isIt := func(row review.Change) bool { return row.Path == path && row.Version == version }
+func (p *Changes) shows(row change.Row, path string, version change.Version) bool {
+	isIt := func(row change.Row) bool { return row.Path == path && row.Version == version }
 	return isIt(row) || (disk.Within(path, row.Path) && slices.ContainsFunc(p.Files(row), isIt))
 }
 
@@ -91,7 +91,7 @@ func (p *Changes) Regardless(paths []string) string {
 }
 
 // IsContested reports whether a row is a conflict, or may be someone else's. Regardless takes it back.
-func (p *Changes) IsContested(row review.Change) bool {
+func (p *Changes) IsContested(row change.Row) bool {
 	t, rel, found := p.find(row)
 	if !found || p.Span == UntilNow {
 		return false

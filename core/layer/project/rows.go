@@ -5,16 +5,16 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/quarters/core/copies/pool"
+	"example.com/quarters/core/base/settings"
+	"example.com/quarters/core/files/change"
+	"example.com/quarters/core/files/pool"
 	"example.com/quarters/core/layer/checkpoint"
-	"example.com/quarters/core/layer/review"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
 )
 
 // rows groups some of a tree's items. All of an agent's data is one row, which also stands for the traffic that it is given.
-func (t changedTree) rows(some, traffic pool.Differences) (rows []review.Change) {
+func (t changedTree) rows(some, traffic pool.Differences) (rows []change.Row) {
 	if t.Role == checkpoint.Agent {
 		code, losses := t.splitOffCode(some)
 		return append(t.shown.Files(code), t.agentRow(losses, traffic)...)
@@ -41,38 +41,38 @@ func (t changedTree) splitOffCode(some pool.Differences) (code, rest pool.Differ
 	return some.Only(runsCode), some.Only(func(d pool.Difference) bool { return !runsCode(d) })
 }
 
-func (t changedTree) pathOf(row review.Change) string {
+func (t changedTree) pathOf(row change.Row) string {
 	rel, _ := disk.Below(settings.ExpandHome(row.Path, t.shown.Plain.Home), string(t.Path))
 	return cmp.Or(rel, ".")
 }
 
-func (t changedTree) agentRow(losses, traffic pool.Differences) []review.Change {
+func (t changedTree) agentRow(losses, traffic pool.Differences) []change.Row {
 	switch {
 	case len(losses) > 0:
 		row := t.shown.Row(".", losses)
 		row.Notes = []string{"an agent's data: " + human.Count(cmp.Or(countFiles(losses), len(losses)), "file") + " deleted or cut short"}
-		return []review.Change{row}
+		return []change.Row{row}
 	case len(traffic) > 0:
 		row := t.shown.Plain.Row(".", traffic)
 		row.Notes = []string{"an agent's data, with nothing to bring back"}
-		return []review.Change{row}
+		return []change.Row{row}
 	}
 	return nil
 }
 
-func (p *Changes) unsavedRow(unsaved checkpoint.Unsaved) review.Change {
-	row := review.Change{Path: p.name(string(unsaved.Path)), Action: review.Modified, Type: review.File}
+func (p *Changes) unsavedRow(unsaved checkpoint.Unsaved) change.Row {
+	row := change.Row{Path: p.name(string(unsaved.Path)), Action: change.Modified, Type: change.File}
 	row.Flag = "is not in the checkpoint (" + unsaved.Reason.String() + "), so no restore takes this back"
 	if unsaved.IsDir {
-		row.Type = review.Dir
+		row.Type = change.Dir
 	}
 	switch {
 	case unsaved.Deleted:
-		row.Action = review.Deleted
+		row.Action = change.Deleted
 	case unsaved.Added:
-		row.Action = review.Added
+		row.Action = change.Added
 	}
-	row.Version = review.Version(row.Action)
+	row.Version = change.Version(row.Action)
 	return row
 }
 
@@ -85,15 +85,15 @@ func countFiles(some pool.Differences) (n int) {
 	return n
 }
 
-func sortRows(rows []review.Change) {
-	rank := func(row review.Change) int {
+func sortRows(rows []change.Row) {
+	rank := func(row change.Row) int {
 		switch {
 		case row.RunsAtStart:
 			return 0
-		case row.Action == review.Deleted:
+		case row.Action == change.Deleted:
 			return 1
 		}
 		return 2
 	}
-	slices.SortFunc(rows, func(a, b review.Change) int { return cmp.Or(rank(a)-rank(b), strings.Compare(a.Path, b.Path)) })
+	slices.SortFunc(rows, func(a, b change.Row) int { return cmp.Or(rank(a)-rank(b), strings.Compare(a.Path, b.Path)) })
 }

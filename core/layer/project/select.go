@@ -5,12 +5,12 @@ import (
 	"path/filepath"
 	"slices"
 
-	"example.com/quarters/core/copies/pool"
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
+	"example.com/quarters/core/files/change"
+	"example.com/quarters/core/files/pool"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/layer/checkpoint"
-	"example.com/quarters/core/layer/review"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
 )
 
@@ -46,8 +46,8 @@ func (t changedTree) below(some pool.Differences, tops map[string]bool) pool.Dif
 }
 
 // unsavedBelow picks the rows that no checkpoint holds, if they are at, below or above one of some real paths.
-func (p *Changes) unsavedBelow(tops map[string]bool) []review.Change {
-	return slices.DeleteFunc(slices.Clone(p.unsaved), func(row review.Change) bool {
+func (p *Changes) unsavedBelow(tops map[string]bool) []change.Row {
+	return slices.DeleteFunc(slices.Clone(p.unsaved), func(row change.Row) bool {
 		path := settings.ExpandHome(row.Path, p.x.Home.RealHome)
 		for top := range tops {
 			if disk.Within(path, top) || disk.Within(top, path) {
@@ -92,7 +92,7 @@ func (p *Changes) changedAt(path string) bool {
 }
 
 // Select returns the rows at or below the paths, with trees opened to their files. No paths means all.
-func (p *Changes) Select(paths []string) (files []review.Change, err error) {
+func (p *Changes) Select(paths []string) (files []change.Row, err error) {
 	tops, err := p.topsOf(paths)
 	if err != nil {
 		return nil, err

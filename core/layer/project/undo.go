@@ -6,9 +6,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"example.com/quarters/core/copies/pool"
-	"example.com/quarters/core/copies/threeway"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
+	"example.com/quarters/core/files/pool"
+	"example.com/quarters/core/files/threeway"
 	"example.com/quarters/core/home/gitdir"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/home/tree"
@@ -16,7 +17,6 @@ import (
 	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/work"
 )

@@ -10,11 +10,11 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/hostgit"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
 

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"testing"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/hostgit"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/spacetest"
-	"example.com/quarters/core/space/statefile"
 )
 
 // project is a repository in an account's home, and a layered space that runs in it.

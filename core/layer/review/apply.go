@@ -11,31 +11,38 @@ import (
 	"time"
 
 	"example.com/quarters/core/fault"
+	"example.com/quarters/core/files/change"
+	"example.com/quarters/core/files/journal"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/layer/history"
-	"example.com/quarters/core/layer/journal"
+	"example.com/quarters/core/layer/live"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/work"
 )
 
 // Result is what a command did.
 type Result struct {
-	Changes []Change
-	Left    []Change // selected, but flagged, and so still waiting
+	Changes []change.Row
+	Left    []change.Row // selected, but flagged, and so still waiting
 }
 
 // Apply brings changes into the real home, all of them or none.
+//
+// A file that a program keeps writing to is left out at the next try, unless it was named or has been seen.
+// A program may also keep making new files, so the last tries leave out all that is younger than the command.
 func Apply(ctx context.Context, store space.Store, sp space.Space, sel Selection, report work.Progress) (result Result, err error) {
-	// What a program keeps writing to is left out at the next try, unless it was named or has been seen.
-	// A program may also keep making new files, so the last tries leave out all that is younger than the command.
-	const tries, withYoungFiles = 6, 2
+	const tries, triesWithYoungFiles = 6, 2
 	written, began := map[string]bool{}, time.Now().UnixNano()
+	isYoung := func(it *item) bool {
+		return it.Stored != nil && !it.StoredDir() && disk.BriefOf(it.Stored).Stamp.CTime >= began
+	}
 	for try := range tries {
-		result, err = apply(ctx, store, sp, sel, func(it *item) bool {
-			return written[it.Rel] || try >= withYoungFiles && it.Stored != nil && !it.StoredDir() && disk.BriefOf(it.Stored).Stamp.CTime >= began
-		}, report)
+		isRestless := func(it *item) bool { return written[it.Rel] || (try >= triesWithYoungFiles && isYoung(it)) }
+		err = edit(store, sp, func(e editing) (err error) {
+			result, err = applier{e}.apply(ctx, sel, isRestless, report)
+			return err
+		})
 		failure, again := errors.AsType[errRestless](err)
 		if !again || len(sel.Seen)+len(sel.Hunks) > 0 {
 			break
@@ -47,141 +54,96 @@ func Apply(ctx context.Context, store space.Store, sp space.Space, sel Selection
 	return result, err
 }
 
-func apply(ctx context.Context, store space.Store, sp space.Space, sel Selection, isRestless func(*item) bool, report work.Progress) (result Result, err error) {
-	err = change(store, sp, func(r *Review) error {
-		r.flagStrays(math.MaxInt64)
-		for i := range r.items {
-			if it := &r.items[i]; isRestless(it) && it.flag == "" {
-				it.setFlag(restless)
-			}
+// applier is one try at an apply.
+type applier struct{ editing }
+
+func (a applier) apply(ctx context.Context, sel Selection, isRestless func(*item) bool, report work.Progress) (Result, error) {
+	a.flagStrays(math.MaxInt64)
+	for i := range a.items {
+		if it := &a.items[i]; isRestless(it) && it.flag == "" {
+			it.setFlag(restless)
 		}
-		r.Changes = r.rows()
-		p, err := r.pick(sel)
-		if err != nil {
-			return err
-		}
-		if len(sel.Hunks) == 0 {
-			r.joinBackups(p)
-			r.joinCaches(p)
-		}
-		left, err := r.leaveInUse(p, sel)
-		if err == nil {
-			err = r.leaveFlagged(p, left)
-		}
-		if err != nil {
-			return err
-		}
-		result = Result{Changes: r.summary(p.in), Left: r.leftRows(left)}
-		chosen, err := r.choose(p, sel.Merge)
-		switch {
-		case err != nil || len(chosen) == 0:
-		case len(sel.Hunks) > 0:
-			err = r.applyHunks(ctx, writesOf(chosen), sel.Hunks, result.Changes)
-		default:
-			err = r.moveOrCopy(ctx, chosen, result.Changes, report)
-		}
-		// A file that has gone, or has another type by now, cannot be read.
-		if r.live && (disk.LeadsNowhere(err) || errors.Is(err, disk.ErrNotRegular) || errors.Is(err, io.ErrUnexpectedEOF)) {
-			return cmp.Or(checkStill(r.layer, writesOf(chosen)), err)
-		}
-		return err
-	})
+	}
+	a.Changes = a.rows()
+	p, err := a.pick(sel)
+	if err != nil {
+		return Result{}, err
+	}
+	if len(sel.Hunks) == 0 {
+		a.joinBackups(p)
+		a.joinCaches(p)
+	}
+	left, err := a.leaveInUse(p, sel)
+	if err == nil {
+		err = a.leaveFlagged(p, left)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	result := Result{Changes: a.summary(p.in), Left: a.leftRows(left)}
+	chosen, err := a.choose(p, sel.Merge)
+	switch {
+	case err != nil || len(chosen) == 0:
+	case len(sel.Hunks) > 0:
+		err = a.applyHunks(ctx, writesOf(chosen), sel.Hunks, result.Changes)
+	default:
+		err = a.moveOrCopy(ctx, chosen, result.Changes, report)
+	}
+	// These are how a read fails when a program has deleted the file meanwhile, or given it another type.
+	wasOvertaken := disk.LeadsNowhere(err) || errors.Is(err, disk.ErrNotRegular) || errors.Is(err, io.ErrUnexpectedEOF)
+	if a.live && wasOvertaken {
+		err = cmp.Or(checkStill(a.layer, writesOf(chosen)), err)
+	}
 	return result, err
 }
 
-// leaveFlagged takes the flagged items out of a selection, and then makes it whole:
-// a new path needs its directories, and a directory can go only with all that is in it.
-func (r *Review) leaveFlagged(p picked, left []bool) error {
-	for i, it := range r.items {
-		if p.in[i] && it.blocked && p.named[i] {
-			return fault.New(fault.Conflict, "~/%s cannot be applied: it %s", it.flagRow, it.flag).
-				WithHint("mend it inside the space, or discard it; nothing was changed")
-		}
-		if p.in[i] && it.flag != "" && !p.named[i] {
-			p.in[i], left[i] = false, true
-		}
-	}
-	for i, it := range slices.Backward(r.items) {
-		switch {
-		case it.tree < 0:
-		case r.items[it.tree].StoredDir():
-			p.in[it.tree] = p.in[it.tree] || p.in[i]
-		case !p.in[i]:
-			p.in[it.tree] = false
-		}
-	}
-	return nil
-}
-
-// choose lists the items of a selection, unless something stands against applying them.
-func (r *Review) choose(p picked, merge bool) ([]*item, error) {
-	var conflicts []string
-	chosen := make([]*item, 0, len(r.items))
-	for i, it := range r.items {
-		if !p.in[i] {
-			continue
-		}
-		if chosen = append(chosen, &r.items[i]); it.Conflict && !merge {
-			conflicts = append(conflicts, pathOf(it.name))
-		}
-	}
-	if err := r.checkTargets(chosen); err != nil {
-		return nil, err
-	}
-	if len(conflicts) > 0 {
-		return nil, fault.New(fault.Conflict, "you have changed %s since the layer took it, so nothing was applied", human.List(conflicts, 5)).
-			WithHint("keep both sets of edits with --merge, or drop the layer's with discard")
-	}
-	return chosen, nil
-}
-
-// checkTargets refuses two items with one target. At least one of them would have come there by a link.
-func (r *Review) checkTargets(chosen []*item) error {
-	linked, names := map[string]bool{}, map[string]string{}
-	for _, it := range chosen {
-		if rel, _ := disk.Below(it.Target(), r.home.RealHome); rel != it.Rel {
-			linked[it.Target()] = true
-		}
-	}
-	for _, it := range chosen {
-		if len(linked) == 0 || !linked[it.Target()] {
-			continue
-		}
-		if other, twice := names[it.Target()]; twice {
-			return fault.New(fault.Conflict, "~/%s and ~/%s are two versions of one file", other, it.name).WithHint("discard one of them")
-		}
-		names[it.Target()] = it.name
-	}
-	return nil
-}
-
 // applyHunks takes the writes of one file, after those of its new directories.
-func (r *Review) applyHunks(ctx context.Context, writes []*write, numbers []int, changes []Change) error {
+func (a applier) applyHunks(ctx context.Context, writes []*write, numbers []int, changes []change.Row) error {
 	if slices.ContainsFunc(writes[:len(writes)-1], func(w *write) bool { return !w.StoredDir() }) {
 		return fault.New(fault.InvalidInput, "hunks are numbered within one file").WithHint("give one file with --hunk")
 	}
-	if err := r.pickHunks(writes[len(writes)-1], numbers); err != nil {
+	if err := a.pickHunks(writes[len(writes)-1], numbers); err != nil {
 		return err
 	}
-	return r.carryOut(ctx, writes, changes, nil)
+	return a.carryOut(ctx, writes, changes, nil)
 }
 
-func (r *Review) carryOut(ctx context.Context, writes []*write, changes []Change, report work.Progress) error {
-	if err := work.Each(writes, r.prepare); err != nil {
+func (a applier) carryOut(ctx context.Context, writes []*write, changes []change.Row, report work.Progress) error {
+	if err := work.Each(writes, a.prepare); err != nil {
 		return err
 	}
-	k, err := r.newKeeper(writes, changes)
+	recorder, err := a.newRecorder(writes, changes)
 	if err != nil {
-		return errors.Join(err, disk.RemoveTree(history.UnpublishedDir(r.Space)))
+		return errors.Join(err, disk.RemoveTree(history.UnpublishedDir(a.Space)))
 	}
-	err = history.Transact(ctx, r.layer, journal.Plan{
-		Steps: k.journalSteps(), Purpose: history.Purpose{Apply: k.record.Number, Live: r.live}, Progress: report,
-		Write:    k.stage,
-		Links:    k.links,
-		Prepared: k.keep,
+	err = history.Transact(ctx, a.layer, journal.Plan{
+		Steps: recorder.journalSteps(), Purpose: history.Purpose{Apply: recorder.record.Number, Live: a.live}, Progress: report,
+		Write:    recorder.stage,
+		Links:    recorder.links,
+		Prepared: recorder.keep,
 	})
-	if err != nil || !r.live {
+	if err != nil || !a.live {
 		return err
 	}
-	return r.showMerged(writes)
+	return a.showMerged(writes)
+}
+
+// showMerged lets running programs see the files that were applied with the user's edits merged in.
+func (a applier) showMerged(writes []*write) error {
+	merged := slices.DeleteFunc(slices.Clone(writes), func(w *write) bool { return !w.merged() })
+	if len(merged) == 0 {
+		return nil
+	}
+	left, err := a.layer.Editing(func(editor *live.Editor) (err error) {
+		for _, w := range merged {
+			err = cmp.Or(err, editor.Set(w.Rel, &live.Version{Mode: w.step.To.Mode, Data: w.text}, w.Stored))
+		}
+		return err
+	})
+	for _, w := range merged {
+		if err == nil && !left[w.Rel] {
+			err = a.layer.RebaseOn(w.Rel, w.Target(), w.text)
+		}
+	}
+	return cmp.Or(err, a.layer.Save())
 }

@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/files/journal"
 	"example.com/quarters/core/home/passthrough"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/home/secret"
 	"example.com/quarters/core/layer/history"
-	"example.com/quarters/core/layer/journal"
 	"example.com/quarters/core/text/linediff"
 	"example.com/quarters/platform/disk"
 )
@@ -111,30 +111,4 @@ func (r *Review) inRepository(it item) bool {
 	}
 	inLayer, _ := disk.Below(passthrough.WorkTree(r.layer.Path(it.Rel)), r.Space.Home())
 	return inLayer != ""
-}
-
-// joinBackups adds a backup to a selection that would take the secrets out of its original.
-func (r *Review) joinBackups(p picked) {
-	backups := map[string][]int{}
-	for i, it := range r.items {
-		if it.backupOf != nil {
-			backups[it.backupOf.rel] = append(backups[it.backupOf.rel], i)
-		}
-	}
-	var join func(i int)
-	join = func(i int) {
-		it := r.items[i]
-		if copies := backups[it.Taken()]; len(copies) > 0 && r.dropsSecret(it) {
-			delete(backups, it.Taken())
-			for _, backup := range copies {
-				p.in[backup] = true
-				join(backup) // it may replace an older backup, which was moved on
-			}
-		}
-	}
-	for i, in := range p.in {
-		if in {
-			join(i)
-		}
-	}
 }

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/quarters/core/base/hostenv"
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/hostenv"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
 )
 

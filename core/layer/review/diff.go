@@ -4,27 +4,20 @@ import (
 	"io/fs"
 	"os"
 
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/text/linediff"
 )
 
-// Diff is one change in detail. Its text is raw, except that masked values read ‹masked›.
-type Diff struct {
-	Notes []string // what lines cannot show: a mode, a link, a binary file
-	// Hunks lead from the real file to the layer's. On a conflict they start from what the
-	// layer took, and Theirs lead from there to the real file as it is now.
-	Hunks, Theirs []linediff.Hunk
-}
-
 // Diff compares the two sides of a change. It fails with ErrStale if either has changed since the review was opened.
-func (r *Review) Diff(c Change) (Diff, error) {
-	var d Diff
+func (r *Review) Diff(c change.Row) (change.Diff, error) {
+	var d change.Diff
 	if c.Flag != "" {
 		d.Notes = append(d.Notes, "flagged: it "+c.Flag)
 	}
-	it := r.items[c.items[0]]
-	if len(c.items) > 1 || pathOf(it.name) != c.Path {
+	it := r.items[c.Members[0]]
+	if len(c.Members) > 1 || pathOf(it.name) != c.Path {
 		d.Notes = append(d.Notes, r.treeNotes(c)...)
-		if c.Type == Dir {
+		if c.Type == change.Dir {
 			return d, nil
 		}
 	}
@@ -39,16 +32,16 @@ func (r *Review) Diff(c Change) (Diff, error) {
 		base, _ = r.layer.Masker().Mask(it.MaskedAs(), base)
 	}
 	if isText && it.Conflict && kept {
-		d.Hunks, d.Theirs = compare(r.layer.Masker(), it.name, base, ours), compare(r.layer.Masker(), it.name, base, theirs)
+		d.Hunks, d.Theirs = change.Hunks(r.layer.Masker(), it.name, base, ours), change.Hunks(r.layer.Masker(), it.name, base, theirs)
 	} else if isText {
-		d.Hunks = compare(r.layer.Masker(), it.name, theirs, ours)
+		d.Hunks = change.Hunks(r.layer.Masker(), it.name, theirs, ours)
 	}
 	return d, r.explainRead(it, nil)
 }
 
 // Lines counts the lines that a change to one text file adds and removes.
-func (r *Review) Lines(c Change) (added, removed int, ok bool) {
-	if c.Type != File || len(c.items) != 1 || c.Bytes > quickSearchLimit {
+func (r *Review) Lines(c change.Row) (added, removed int, ok bool) {
+	if c.Type != change.File || len(c.Members) != 1 || c.Bytes > quickSearchLimit {
 		return 0, 0, false
 	}
 	d, err := r.Diff(c)

@@ -4,18 +4,19 @@ import (
 	"fmt"
 	"io/fs"
 
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/layer/ledger"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/core/text/linediff"
 	"example.com/quarters/platform/disk"
 )
 
-func (r *Review) treeNotes(c Change) []string {
+func (r *Review) treeNotes(c change.Row) []string {
 	notes := []string{fmt.Sprintf("%s, %s", human.Count(c.Entries, "file"), human.Size(c.Bytes))}
-	if c.Type != Dir && c.Entries == 0 {
+	if c.Type != change.Dir && c.Entries == 0 {
 		notes = []string{"a database and its log, which go together"}
 	}
-	if r.items[c.items[0]].Spares {
+	if r.items[c.Members[0]].Spares {
 		notes = append(notes, "the directory stays, for what the run could not see in it")
 	}
 	if c.Conflict {
@@ -44,7 +45,7 @@ func (r *Review) notes(it item, ours, theirs []byte, isText bool) (notes []strin
 		note("new %s", is)
 	case it.Stored == nil:
 		note("deleted %s", was)
-	case typeOf(it.Stored) != typeOf(it.Real) || typeOf(it.Stored) == Symlink || !isText && (ours == nil || string(ours) != string(theirs)):
+	case typeOf(it.Stored) != typeOf(it.Real) || typeOf(it.Stored) == change.Symlink || !isText && (ours == nil || string(ours) != string(theirs)):
 		note("was %s; now %s", was, is)
 	case ledger.Permissions(it.Stored.Mode()) != ledger.Permissions(it.Real.Mode()):
 		note("mode %s → %s", octal(it.Real.Mode()), octal(it.Stored.Mode()))
@@ -67,7 +68,7 @@ func (r *Review) inWords(info fs.FileInfo, read func() ([]byte, error), isText b
 		return ""
 	case info.IsDir():
 		return "directory, mode " + octal(info.Mode())
-	case typeOf(info) == Symlink:
+	case typeOf(info) == change.Symlink:
 		target, _ := read()
 		return "link to " + r.layer.Masker().Display(string(target))
 	case isText:

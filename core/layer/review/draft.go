@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/quarters/core/fault"
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/layer/live"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/text/linediff"
@@ -20,17 +21,17 @@ type Draft struct {
 	store   space.Store
 	space   space.Space
 	name    string
-	version Version
+	version change.Version
 }
 
 // Edit copies the waiting version of a text file for an editor.
 func Edit(store space.Store, sp space.Space, path string) (draft *Draft, err error) {
-	err = change(store, sp, func(r *Review) error {
-		i, err := r.oneFile(path)
+	err = edit(store, sp, func(e editing) error {
+		i, err := e.oneFile(path)
 		if err != nil {
 			return err
 		}
-		text, _, isText, err := r.sides(r.items[i])
+		text, _, isText, err := e.sides(e.items[i])
 		if err != nil || !isText {
 			return cmp.Or[error](err, notEditable(path))
 		}
@@ -39,8 +40,8 @@ func Edit(store space.Store, sp space.Space, path string) (draft *Draft, err err
 			return err
 		}
 		// The editor picks its syntax by the file's name.
-		name := r.items[i].name
-		draft = &Draft{Path: dir + "/" + filepath.Base(name), store: store, space: sp, name: name, version: r.describe(name, []int{i}).Version}
+		name := e.items[i].name
+		draft = &Draft{Path: dir + "/" + filepath.Base(name), store: store, space: sp, name: name, version: e.describe(name, []int{i}).Version}
 		return os.WriteFile(draft.Path, text, 0o600)
 	})
 	return draft, err
@@ -48,20 +49,20 @@ func Edit(store space.Store, sp space.Space, path string) (draft *Draft, err err
 
 // Save makes the draft the version that waits. If it fails, the draft is still at Path.
 func (d *Draft) Save() error {
-	err := change(d.store, d.space, func(r *Review) error {
-		i, err := r.oneFile(pathOf(d.name))
-		if err != nil || r.describe(d.name, []int{i}).Version != d.version {
+	err := edit(d.store, d.space, func(e editing) error {
+		i, err := e.oneFile(pathOf(d.name))
+		if err != nil || e.describe(d.name, []int{i}).Version != d.version {
 			return stale(pathOf(d.name))
 		}
 		text, err := disk.Read(d.Path, linediff.MaxBytes)
 		if err != nil {
 			return err
 		}
-		it := r.items[i]
-		if _, err := r.leaveInUse(picked{in: slices.Repeat([]bool{true}, len(r.items))}, Selection{Paths: []string{it.name}}); err != nil {
+		it := e.items[i]
+		if _, err := e.leaveInUse(picked{in: slices.Repeat([]bool{true}, len(e.items))}, Selection{Paths: []string{it.name}}); err != nil {
 			return err
 		}
-		left, err := r.layer.Editing(func(editor *live.Editor) error {
+		left, err := e.layer.Editing(func(editor *live.Editor) error {
 			return editor.Set(it.Rel, &live.Version{Mode: it.Stored.Mode(), Data: text}, it.Stored)
 		})
 		if err == nil && left[it.Rel] {
@@ -78,9 +79,9 @@ func (d *Draft) Save() error {
 // Abandon deletes the draft.
 func (d *Draft) Abandon() error { return disk.RemoveTree(filepath.Dir(d.Path)) }
 
-func (r *Review) oneFile(path string) (int, error) {
-	name := r.nameFor(path)
-	i := slices.IndexFunc(r.items, func(it item) bool { return it.name == name && it.StoredFile() })
+func (e editing) oneFile(path string) (int, error) {
+	name := e.nameFor(path)
+	i := slices.IndexFunc(e.items, func(it item) bool { return it.name == name && it.StoredFile() })
 	if i < 0 {
 		return 0, notEditable(path)
 	}

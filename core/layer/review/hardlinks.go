@@ -47,16 +47,16 @@ func (c *copier) copy(from string, info fs.FileInfo, to string) error {
 }
 
 // hardLinks finds the writes that are further names of a file, and gives each the real path of an earlier name.
-func (r *Review) hardLinks(writes []*write) map[int]string {
+func (a applier) hardLinks(writes []*write) map[int]string {
 	links, first := map[int]string{}, map[fileID]*write{}
-	unchanged := r.unchangedNames()
+	unchanged := a.unchangedNames()
 	for i, w := range writes {
 		id, shared := sharedID(w.Stored)
 		switch earlier := first[id]; {
 		case !shared || w.unmasked != nil:
 		case earlier == nil:
 			first[id] = w
-			if path := unchanged[id]; path != "" && r.isCopyOf(w, path) {
+			if path := unchanged[id]; path != "" && a.isCopyOf(w, path) {
 				links[i] = path
 			}
 		case reflect.DeepEqual(earlier.step.To, w.step.To):
@@ -67,20 +67,20 @@ func (r *Review) hardLinks(writes []*write) map[int]string {
 }
 
 // unchangedNames gives the real path of each file to which a run has only added names.
-func (r *Review) unchangedNames() map[fileID]string {
+func (a applier) unchangedNames() map[fileID]string {
 	paths := map[fileID]string{}
-	for rel, info := range r.found.Relinked {
+	for rel, info := range a.found.Relinked {
 		id, _ := sharedID(info)
-		paths[id] = r.home.Real(rel)
+		paths[id] = a.home.Real(rel)
 	}
 	return paths
 }
 
-func (r *Review) isCopyOf(w *write, path string) bool {
+func (a applier) isCopyOf(w *write, path string) bool {
 	if actual, _ := disk.Lookup(path); actual == nil || actual.Mode() != w.step.To.Mode || path == w.Target() {
 		return false
 	}
-	same, _ := disk.SameContents(r.layer.Path(w.Rel), path)
+	same, _ := disk.SameContents(a.layer.Path(w.Rel), path)
 	return same
 }
 

@@ -3,6 +3,7 @@ package review
 import (
 	"slices"
 
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/home/tree"
 	"example.com/quarters/platform/disk"
 )
@@ -10,7 +11,7 @@ import (
 // index finds items by name, and by their place where that differs.
 type index struct {
 	keys []indexKey // sorted
-	rows map[string]Change
+	rows map[string]change.Row
 }
 
 type indexKey struct {
@@ -19,7 +20,7 @@ type indexKey struct {
 }
 
 func (r *Review) index() index {
-	x := index{keys: make([]indexKey, 0, len(r.items)), rows: make(map[string]Change, len(r.Changes))}
+	x := index{keys: make([]indexKey, 0, len(r.items)), rows: make(map[string]change.Row, len(r.Changes))}
 	for i, it := range r.items {
 		if x.keys = append(x.keys, indexKey{it.name, i}); it.Rel != it.name {
 			x.keys = append(x.keys, indexKey{it.Rel, i})
@@ -44,9 +45,9 @@ func (x index) below(name string) (items []int) {
 }
 
 // asSeen returns the items of the row or file that has that name and version.
-func (r *Review) asSeen(x index, name string, version Version) []int {
+func (r *Review) asSeen(x index, name string, version change.Version) []int {
 	if row := x.rows[pathOf(name)]; row.Version == version {
-		return row.items
+		return row.Members
 	}
 	for _, i := range x.below(name) {
 		if r.items[i].name == name && r.describe(name, []int{i}).Version == version {

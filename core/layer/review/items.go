@@ -16,11 +16,12 @@ type item struct {
 	*flagging
 	name string // relative to the home, or absolute outside it, by way of the user's own links
 	// tree is the added, deleted or replaced directory that holds it, and -1 if there is none.
-	tree           int
-	backupOf       *original
-	implied        bool // a new or deleted directory with entries, which speak for it
-	replacesSecret bool
-	plain          bool // this version of the file was searched, and has no placeholder
+	tree             int
+	backupOf         *original
+	implied          bool // a new or deleted directory with entries, which speak for it
+	replacesSecret   bool
+	dropsMovedSecret bool // it lacks a secret that a run moved to a file which is not applied
+	plain            bool // this version of the file was searched, and has no placeholder
 }
 
 // flagging is shared between items, and so is replaced rather than written to.

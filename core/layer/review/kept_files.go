@@ -9,9 +9,9 @@ import (
 	"io/fs"
 	"os"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/home/tree"
 	"example.com/quarters/core/layer/history"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/work"
 )

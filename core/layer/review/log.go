@@ -4,16 +4,17 @@ import (
 	"slices"
 	"time"
 
+	"example.com/quarters/core/base/statefile"
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/layer/history"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/statefile"
 )
 
 // Record is one apply that can be undone.
 type Record struct {
 	Number  int
 	At      time.Time
-	Changes []Change
+	Changes []change.Row
 }
 
 // recordFile is home-kept/NUMBER/record.json: the little that a log shows.
@@ -25,8 +26,8 @@ type recordFile struct {
 
 type recordRow struct {
 	Path        statefile.Name `json:"path"`
-	Action      Action         `json:"change"`
-	Type        Type           `json:"type"`
+	Action      change.Action  `json:"change"`
+	Type        change.Type    `json:"type"`
 	RunsAtStart bool           `json:"runs_at_start,omitempty"`
 	Cache       bool           `json:"cache,omitempty"`
 	Entries     int            `json:"entries,omitempty"`
@@ -58,7 +59,7 @@ func loadRecord(sp space.Space, number int) (Record, error) {
 	err := history.Load(history.Dir(sp, number)+"/record.json", &file)
 	record := Record{Number: number, At: time.UnixMilli(file.AppliedUnixMS)}
 	for _, row := range file.Rows {
-		record.Changes = append(record.Changes, Change{
+		record.Changes = append(record.Changes, change.Row{
 			Path: string(row.Path), Action: row.Action, Type: row.Type, RunsAtStart: row.RunsAtStart, Cache: row.Cache, Entries: row.Entries, Bytes: row.Bytes,
 		})
 	}

@@ -1,12 +1,15 @@
 // Package review is what a person does with a layer: list, diff, apply, discard
 // and undo. It works on a layer's entries, and so is the same for every backend.
-// Open and Diff only read. The real home changes in Apply and Undo alone.
+//
+// A Review is the listing, and only reads. The commands that change something each have a type
+// of their own on top of it: applier, discarder and undoer. The real home changes in Apply and Undo alone.
 package review
 
 import (
 	"fmt"
 	"time"
 
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/runs"
@@ -18,17 +21,16 @@ import (
 // Review is what waited in a layer at one moment.
 type Review struct {
 	Space        space.Space
-	layer.Choice           // its backend is empty before the first run
-	Since        time.Time // when the layer last took the home: the overlay's mount
-	Changes      []Change  // start-up files and deletions first
-	Remarks      []string  // what a run did that is not offered
+	layer.Choice              // its backend is empty before the first run
+	Since        time.Time    // when the layer last took the home: the overlay's mount
+	Changes      []change.Row // start-up files and deletions first
+	Remarks      []string     // what a run did that is not offered
 
 	layer *layer.Layer
 	home  *inventory.Survey
 	found *scan.Result
 	items []item
 	runs  []runs.Run
-	live  bool // programs run in the layer, which a command is about to change
 }
 
 // Open lists what waits. It first finishes whatever an interrupted command or run left undone.

@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/files/change"
 )
 
 // A tree with more start-up files than this is a plug-in or a package. Only its shell files then get rows.
 const mostStartupRows = 20
 
 // rows groups the items: a tree, a database with its log, a tool's cache and another repository are each one.
-func (r *Review) rows() []Change {
+func (r *Review) rows() []change.Row {
 	groups := map[string][]int{}
 	names := r.databaseNames()
 	for i, top := range r.items {
@@ -34,14 +35,14 @@ func (r *Review) rows() []Change {
 		}
 		groups[name] = append(groups[name], i)
 	}
-	changes := make([]Change, 0, len(groups))
+	changes := make([]change.Row, 0, len(groups))
 	for name, items := range groups {
 		if i := slices.IndexFunc(items, func(i int) bool { return r.items[i].name == name }); i > 0 {
 			items[0], items[i] = items[i], items[0]
 		}
 		changes = append(append(changes, r.describe(name, items)), r.standOut(items)...)
 	}
-	slices.SortFunc(changes, func(a, b Change) int { return cmp.Or(a.rank()-b.rank(), strings.Compare(a.Path, b.Path)) })
+	slices.SortFunc(changes, func(a, b change.Row) int { return cmp.Or(rank(a)-rank(b), strings.Compare(a.Path, b.Path)) })
 	return changes
 }
 
@@ -63,7 +64,7 @@ func (r *Review) databaseNames() map[string]string {
 func (it item) holdsCaches() bool { return it.HoldsCaches && it.tree < 0 && it.flag == "" }
 
 // standOut gives rows of their own to what must not go unseen inside a tree.
-func (r *Review) standOut(items []int) (rows []Change) {
+func (r *Review) standOut(items []int) (rows []change.Row) {
 	var startup []int
 	unlisted := 0
 	flagged := map[string][]int{}
@@ -90,15 +91,16 @@ func (r *Review) standOut(items []int) (rows []Change) {
 	return rows
 }
 
-func (c Change) rank() int {
+// rank orders the rows: what runs at every start comes first.
+func rank(c change.Row) int {
 	switch {
 	case c.Cache:
 		return 4
-	case c.RunsAtStart && c.Type != Dir:
+	case c.RunsAtStart && c.Type != change.Dir:
 		return 0
 	case c.RunsAtStart:
 		return 1
-	case c.Action == Deleted:
+	case c.Action == change.Deleted:
 		return 2
 	}
 	return 3

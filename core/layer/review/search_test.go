@@ -5,9 +5,9 @@ import (
 	"slices"
 	"testing"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/layer/layertest"
 	"example.com/quarters/core/layer/review"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/space/spacetest"
 )
 

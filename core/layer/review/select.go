@@ -1,18 +1,15 @@
 package review
 
 import (
-	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
-	"example.com/quarters/core/space/settings"
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/platform/disk"
 )
-
-// ErrStale says that a change is no longer what was shown.
-var ErrStale = errors.New("has changed since it was shown")
 
 // Selection says which changes a command is about.
 type Selection struct {
@@ -24,9 +21,9 @@ type Selection struct {
 	// Lenient leaves a named file that is in use waiting, as if it had not been named, even if it is no longer as seen.
 	Lenient bool
 	// Seen holds the versions that were on screen. A path in it means that very row and no more.
-	Seen map[string]Version
+	Seen map[string]change.Version
 	// Confirm is asked before changes that replace a secret are discarded.
-	Confirm func([]Change) bool
+	Confirm func([]change.Row) bool
 }
 
 // picked is a selection, by item.
@@ -38,14 +35,14 @@ type picked struct {
 }
 
 // Select returns the rows at or below the paths, with trees opened to their files. No paths means all.
-func (r *Review) Select(paths []string) ([]Change, error) {
+func (r *Review) Select(paths []string) ([]change.Row, error) {
 	p, err := r.pick(Selection{Paths: paths, All: len(paths) == 0})
 	if err != nil {
 		return nil, err
 	}
-	var files []Change
+	var files []change.Row
 	for _, row := range r.Changes {
-		for _, i := range row.items {
+		for _, i := range row.Members {
 			if it := r.items[i]; p.in[i] && !it.implied {
 				p.in[i] = false
 				files = append(files, r.describe(it.name, []int{i}))
@@ -73,7 +70,7 @@ func (r *Review) pick(sel Selection) (picked, error) {
 			switch asSeen := r.asSeen(index, name, version); {
 			case asSeen != nil:
 				items = asSeen
-			case sel.Lenient && r.live && len(items) > 0:
+			case sel.Lenient && len(items) > 0:
 				p.outgrown[path] = items
 			default:
 				return p, stale(path)
@@ -83,7 +80,10 @@ func (r *Review) pick(sel Selection) (picked, error) {
 			return p, fault.New(fault.NotFound, "no change waits at %s", path).WithHint("see what waits with: quarters home %s", r.Space.Name)
 		}
 		for _, i := range items {
-			p.in[i], p.named[i] = true, p.named[i] || name != "" && disk.Within(name, r.items[i].flagRow)
+			p.in[i] = true
+			if name != "" && disk.Within(name, r.items[i].flagRow) {
+				p.named[i] = true
+			}
 		}
 	}
 	r.joinDatabases(p)
@@ -91,7 +91,7 @@ func (r *Review) pick(sel Selection) (picked, error) {
 }
 
 func stale(path string) error {
-	return fault.New(fault.Conflict, "%s %w", path, ErrStale).WithHint("look at it again")
+	return fault.New(fault.Conflict, "%s %w", path, change.ErrStale).WithHint("look at it again")
 }
 
 // nameFor turns a path that the user gave into a name relative to the home. The home itself is empty.
@@ -134,33 +134,19 @@ func (r *Review) joinDatabases(p picked) {
 	}
 }
 
-// joinCaches adds to a selection the caches that its links lead into.
-func (r *Review) joinCaches(p picked) {
-	needed := map[string]bool{}
-	for grew := true; grew; {
-		grew = false
-		for i, it := range r.items {
-			p.in[i] = p.in[i] || needed[it.Cache]
-			if cache := r.found.LeadsTo[it.Rel]; cache != "" && !needed[cache] && p.in[i] && (it.flag == "" || p.named[i]) {
-				needed[cache], grew = true, true
-			}
-		}
-	}
-}
-
 // summary gives the rows that hold any of the items, cut down to those.
-func (r *Review) summary(in []bool) (changes []Change) {
-	for _, row := range r.Changes {
-		items := slices.DeleteFunc(slices.Clone(row.items), func(i int) bool { return !in[i] })
+func (e editing) summary(in []bool) (changes []change.Row) {
+	for _, row := range e.Changes {
+		items := slices.DeleteFunc(slices.Clone(row.Members), func(i int) bool { return !in[i] })
 		switch len(items) {
 		case 0:
-		case len(row.items):
+		case len(row.Members):
 			changes = append(changes, row)
 		case 1:
-			changes = append(changes, r.describe(r.items[items[0]].name, items))
+			changes = append(changes, e.describe(e.items[items[0]].name, items))
 		default:
-			changes = append(changes, r.describe(strings.TrimPrefix(row.Path, "~/"), items))
+			changes = append(changes, e.describe(strings.TrimPrefix(row.Path, "~/"), items))
 		}
 	}
-	return slices.CompactFunc(changes, func(a, b Change) bool { return a.Path == b.Path })
+	return slices.CompactFunc(changes, func(a, b change.Row) bool { return a.Path == b.Path })
 }

@@ -16,8 +16,6 @@ import (
 // A listing searches files up to this size for placeholders. Apply searches every file that it writes.
 const quickSearchLimit = 1 << 20
 
-const dropFlag = "would drop a secret, which a run moved to a file that is not applied"
-
 // Search completes a review that was only glanced at. It does not read again what an earlier one, if any, found plain.
 func (r *Review) Search(earlier *Review) {
 	if earlier != nil {
@@ -71,8 +69,11 @@ func (r *Review) flagStrays(limit int64) {
 	}
 	// Installers move .zshrc to a backup and write their own. With the backup held back, the secrets would be in neither.
 	for i := range r.items {
-		if it := &r.items[i]; it.flag == "" && it.Base != nil && (found || it.Base.Moved) && !backedUp[it.Taken()] && r.dropsSecret(*it) {
-			it.setFlag(dropFlag)
+		it := &r.items[i]
+		mayHaveMoved := it.Base != nil && (found || it.Base.Moved) && !backedUp[it.Taken()]
+		if it.flag == "" && mayHaveMoved && r.dropsSecret(*it) {
+			it.setFlag("would drop a secret, which a run moved to a file that is not applied")
+			it.dropsMovedSecret = true
 		}
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"example.com/quarters/core/fault"
+	"example.com/quarters/core/files/journal"
 	"example.com/quarters/core/layer/history"
-	"example.com/quarters/core/layer/journal"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
@@ -18,7 +18,7 @@ import (
 
 // Undo takes the last apply back, unless the user has changed its paths since. Its changes then wait again.
 func Undo(ctx context.Context, store space.Store, sp space.Space, report work.Progress) (record Record, err error) {
-	err = change(store, sp, func(r *Review) error {
+	err = edit(store, sp, func(e editing) error {
 		numbers, err := history.Numbers(sp)
 		if err != nil || len(numbers) == 0 {
 			return cmp.Or[error](err, fault.New(fault.NotFound, "nothing has been applied from %q", sp.Name).
@@ -27,19 +27,22 @@ func Undo(ctx context.Context, store space.Store, sp space.Space, report work.Pr
 		if record, err = loadRecord(sp, slices.Max(numbers)); err != nil {
 			return err
 		}
-		plan, err := r.planUndo(record.Number)
+		plan, err := undoer{e}.plan(record.Number)
 		if err != nil {
 			return err
 		}
 		plan.Progress = report
-		return history.Transact(ctx, r.layer, plan)
+		return history.Transact(ctx, e.layer, plan)
 	})
 	return record, err
 }
 
-func (r *Review) planUndo(number int) (journal.Plan, error) {
-	dir := history.Dir(r.Space, number)
-	file, err := r.stepsToUndo(dir)
+// undoer is one undo.
+type undoer struct{ editing }
+
+func (u undoer) plan(number int) (journal.Plan, error) {
+	dir := history.Dir(u.Space, number)
+	file, err := u.stepsToUndo(dir)
 	if err != nil {
 		return journal.Plan{}, err
 	}
@@ -47,9 +50,9 @@ func (r *Review) planUndo(number int) (journal.Plan, error) {
 	if err := checkKept(dir, file, list); err != nil {
 		return journal.Plan{}, err
 	}
-	p, busy, waiting := history.Purpose{Undo: number, Live: r.live}, r.found.Busy(), r.found.Waiting()
+	p, busy, waiting := history.Purpose{Undo: number, Live: u.live}, u.found.Busy(), u.found.Waiting()
 	conflicting := map[string]bool{}
-	for _, e := range r.found.Entries {
+	for _, e := range u.found.Entries {
 		if e.Conflict && e.BothFiles() {
 			conflicting[e.Taken()] = true
 		}
@@ -62,19 +65,19 @@ func (r *Review) planUndo(number int) (journal.Plan, error) {
 			}
 		}
 	}
-	steps, err := r.reverseAll(dir, list)
+	steps, err := u.reverseAll(dir, list)
 	plan := journal.Plan{
 		Steps: steps, Purpose: p, Links: oldLinks(dir, list),
 		Write: func(i int, path string) error { return disk.CopyFile(history.OldPath(dir, list[i].Number), path) },
 	}
-	if r.live {
-		plan.Prepared = func() error { return history.KeepInView(r.layer, dir, list, p.Newer) }
+	if u.live {
+		plan.Prepared = func() error { return history.KeepInView(u.layer, dir, list, p.Newer) }
 	}
 	return plan, err
 }
 
 // reverseAll returns the steps that undo these, unless the user has changed their paths.
-func (r *Review) reverseAll(dir string, list []history.Reversal) (steps []journal.Step, err error) {
+func (u undoer) reverseAll(dir string, list []history.Reversal) (steps []journal.Step, err error) {
 	applied := map[string]bool{}
 	for _, step := range list {
 		applied[string(step.Path)] = true
@@ -97,7 +100,7 @@ func (r *Review) reverseAll(dir string, list []history.Reversal) (steps []journa
 			return nil, c.err
 		}
 		if c.changed != "" {
-			changed = append(changed, human.Tilde(c.changed, r.home.RealHome))
+			changed = append(changed, human.Tilde(c.changed, u.home.RealHome))
 		}
 		steps = append(steps, c.step)
 	}

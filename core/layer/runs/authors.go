@@ -7,13 +7,12 @@ import (
 	"math"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
+	"example.com/quarters/core/base/statefile"
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/scan"
-	"example.com/quarters/core/space/statefile"
-	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
 )
 
@@ -28,19 +27,15 @@ type Run struct {
 // Started is when the run began.
 func (r Run) Started() time.Time { return time.Unix(0, r.StartedUnixNS) }
 
+// Author is the run as a row of a review names it.
+func (r Run) Author() change.Author {
+	return change.Author{Command: string(r.Command), Directory: string(r.Directory), Started: r.Started()}
+}
+
 // Wrote reports whether the run could have made a change: it was under way when that was made.
 func (r Run) Wrote(e *scan.Entry) bool {
 	times := e.Times()
 	return slices.ContainsFunc(times[:], func(at int64) bool { return at >= r.StartedUnixNS && (r.EndedUnixNS == 0 || at <= r.EndedUnixNS) })
-}
-
-// InWords names some runs for one cell of a list.
-func InWords(by []Run) string {
-	var commands []string
-	for _, run := range by {
-		commands = append(commands, human.Brief(string(run.Command)))
-	}
-	return strings.Join(slices.Compact(commands), " or ")
 }
 
 // The log has one line for each run that left changes. It only puts names to rows, so it is never synced, and a bad line is passed over.

@@ -13,10 +13,10 @@ import (
 	"slices"
 
 	"example.com/quarters/core/fault"
+	"example.com/quarters/core/files/journal"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/layer/history"
-	"example.com/quarters/core/layer/journal"
 	"example.com/quarters/core/layer/remotes"
 	"example.com/quarters/core/layer/upgrade"
 	"example.com/quarters/core/layer/worktrees"

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/holders"
-	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/platform/proc"
 )
 

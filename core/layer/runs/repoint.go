@@ -6,13 +6,13 @@ import (
 	"os"
 	"path"
 
+	"example.com/quarters/core/base/statefile"
+	"example.com/quarters/core/files/journal"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/home/tree"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/history"
-	"example.com/quarters/core/layer/journal"
 	"example.com/quarters/core/layer/ledger"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
 

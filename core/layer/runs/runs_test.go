@@ -3,12 +3,14 @@ package runs_test
 import (
 	"testing"
 
+	"example.com/quarters/core/base/settings"
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/layer/layertest"
 	"example.com/quarters/core/layer/runs"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/space/spacetest"
+	"example.com/quarters/platform/work"
 )
 
 type files = spacetest.Files
@@ -89,7 +91,7 @@ func TestOnlyARunThatLeftChangesIsRemembered(t *testing.T) {
 	done := f.End(first)
 	f.With(func(l *layer.Layer) {
 		known := runs.Known(l)
-		if len(known) != 1 || runs.InWords(known) != "agent" || !known[0].Wrote(done.Scan.Entries[0]) {
+		if len(known) != 1 || change.InWords(work.Map(known, runs.Run.Author)) != "agent" || !known[0].Wrote(done.Scan.Entries[0]) {
 			t.Fatalf("the runs are %+v", known)
 		}
 		for _, other := range []runs.Run{{StartedUnixNS: 1, EndedUnixNS: 2}, {StartedUnixNS: known[0].EndedUnixNS + 1}} {

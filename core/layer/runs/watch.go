@@ -7,12 +7,12 @@ import (
 	"sync/atomic"
 	"time"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/layer/held"
 	"example.com/quarters/core/layer/worktrees"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/proc"
 	"example.com/quarters/platform/watch"

@@ -6,9 +6,9 @@ import (
 	"os"
 	"strings"
 
-	"example.com/quarters/core/layer/journal"
+	"example.com/quarters/core/base/statefile"
+	"example.com/quarters/core/files/journal"
 	"example.com/quarters/core/layer/ledger"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/core/text/linediff"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/overlayfs"

@@ -10,11 +10,11 @@ import (
 	"time"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/home/codekeys"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/ledger"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/core/text/jsonmerge"
 	"example.com/quarters/platform/disk"
 )

@@ -11,11 +11,11 @@ import (
 	"strconv"
 
 	"example.com/quarters/assets"
-	"example.com/quarters/core/copies/pool"
+	"example.com/quarters/core/base/statefile"
+	"example.com/quarters/core/files/pool"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
 

@@ -11,12 +11,11 @@ import (
 	"path/filepath"
 	"strings"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/home/gitdir"
-	"example.com/quarters/core/launch/environ"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/scan"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
 
@@ -59,7 +58,7 @@ func Hold(l *layer.Layer, found *scan.Result) error {
 }
 
 func lock(sp space.Space, n note, gitFile string) error {
-	dir, path := string(n.Entry), notesDir(sp)+"/"+environ.Digest(string(n.Entry))
+	dir, path := string(n.Entry), notesDir(sp)+"/"+statefile.Digest(string(n.Entry))
 	if lockedByUs(dir) && disk.Exists(path) && gitdir.WorkTreeFile(dir) == gitFile {
 		return nil
 	}

@@ -12,9 +12,9 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
 

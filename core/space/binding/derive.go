@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/home/gitconfig"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/lock"
 )

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/home/gitconfig"
 	"example.com/quarters/core/home/identity"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/text/human"
 )
 

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/home/gitconfig"
 	"example.com/quarters/core/home/identity"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
 )

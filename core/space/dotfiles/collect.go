@@ -11,12 +11,12 @@ import (
 	"slices"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/home/tree"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/binding"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
 )

@@ -10,11 +10,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"example.com/quarters/core/base/hostenv"
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/tree"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/hostenv"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/lock"
 )

@@ -8,10 +8,10 @@ import (
 	"testing"
 	"time"
 
-	"example.com/quarters/core/home/syntax"
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/space/spacetest"
+	"example.com/quarters/core/text/syntax"
 	"example.com/quarters/platform/disk"
 )
 

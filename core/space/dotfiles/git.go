@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/home/gitconfig"
 	"example.com/quarters/core/home/identity"
-	"example.com/quarters/core/space/settings"
 )
 
 // Git reads this file before ~/.gitconfig, which stays the space's own and has the last word.

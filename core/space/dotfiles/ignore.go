@@ -7,9 +7,9 @@ import (
 	"path"
 	"slices"
 
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/home/identity"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/lock"
 )

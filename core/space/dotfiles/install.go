@@ -13,10 +13,10 @@ import (
 	"path"
 	"slices"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/skeleton"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/lock"
 )

@@ -10,7 +10,7 @@ import (
 	"example.com/quarters/assets"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/pathtable"
-	"example.com/quarters/core/home/syntax"
+	"example.com/quarters/core/text/syntax"
 	"example.com/quarters/platform/disk"
 )
 

@@ -8,12 +8,13 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/home/rcfile"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
-	"github.com/bmatcuk/doublestar/v4"
 )
 
 // followLoads takes what a start-up file sources from the home, and what that sources in turn.

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/home/gitconfig"
 	"example.com/quarters/core/home/gitdir"
 	"example.com/quarters/core/home/hostgit"
-	"example.com/quarters/core/space/hostenv"
 )
 
 // isPublished reports whether a file of a shell framework is just as everybody gets it. Its examples

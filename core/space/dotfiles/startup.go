@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"example.com/quarters/assets"
-	"example.com/quarters/core/home/syntax"
 	"example.com/quarters/core/text/human"
+	"example.com/quarters/core/text/syntax"
 )
 
 //go:embed host-rc.sh host-rc.fish

@@ -4,8 +4,8 @@ import (
 	"os"
 	"slices"
 
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/platform/proc"
 )
 

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/proc"
 )

@@ -3,9 +3,9 @@ package lease
 import (
 	"testing"
 
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/hostenv"
 )
 
 // Between opening a space and leasing it, another command may do anything to it.

@@ -4,10 +4,10 @@ package recent
 import (
 	"slices"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/secret"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/statefile"
 )
 
 const (

@@ -4,8 +4,8 @@ import (
 	"os/exec"
 	"testing"
 
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/hostenv"
 )
 
 // Occupy leaves a shell running in a space with no supervisor, as a daemon would be, and

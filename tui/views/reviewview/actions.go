@@ -6,6 +6,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/layer/review"
 	"example.com/quarters/tui/dialog"
 	"example.com/quarters/tui/keys"
@@ -20,7 +21,7 @@ func (m *Model) discard() tea.Cmd {
 	if !how.Lenient && m.showStale(batches) {
 		return nil
 	}
-	var all, dropped, left []review.Change
+	var all, dropped, left []change.Row
 	for _, b := range batches {
 		all = append(all, b.changes...)
 	}
@@ -43,10 +44,10 @@ func (m *Model) discard() tea.Cmd {
 	})
 	job.Rescue = m.rescuePartly(batches, &dropped, job.Done)
 	text := dialog.Says("This cannot be undone. Your real home stays as it is.")
-	for _, change := range all {
-		if change.ReplacesSecret {
+	for _, c := range all {
+		if c.ReplacesSecret {
 			text.Gap()
-			text.Add(theme.Caution, change.Path+" "+review.ReplacedWarning+".")
+			text.Add(theme.Caution, c.Path+" "+review.ReplacedWarning+".")
 		}
 	}
 	text.Gap()
@@ -58,10 +59,10 @@ func (m *Model) discard() tea.Cmd {
 }
 
 // listing names the first few of some changes.
-func listing(changes []review.Change) (text widget.Text) {
+func listing(changes []change.Row) (text widget.Text) {
 	const most = 100
-	for _, change := range changes[:min(len(changes), most)] {
-		text.Item(sign(change)+" ", theme.Plain, pathOf(change))
+	for _, c := range changes[:min(len(changes), most)] {
+		text.Item(sign(c)+" ", theme.Plain, pathOf(c))
 	}
 	if len(changes) > most {
 		text.Add(theme.Dim, fmt.Sprintf("and %d more", len(changes)-most))

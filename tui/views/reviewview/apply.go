@@ -7,6 +7,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
@@ -32,7 +33,7 @@ func (m *Model) applyAll() tea.Cmd {
 		m.desk.Say("Only flagged changes wait in %s. Apply those one by one.", r.space)
 		return nil
 	}
-	if i := slices.IndexFunc(changes, func(c review.Change) bool { return c.Path == r.path }); i >= 0 && r.change != nil && !r.inside {
+	if i := slices.IndexFunc(changes, func(c change.Row) bool { return c.Path == r.path }); i >= 0 && r.change != nil && !r.inside {
 		changes[i].Version = m.studied.version
 	}
 	return m.write([]batch{{space: m.spaceOf(r.space), changes: changes}}, review.Selection{Lenient: true})
@@ -44,7 +45,7 @@ func (m *Model) write(batches []batch, how review.Selection) tea.Cmd {
 	if !how.Lenient && m.showStale(batches) || m.showUnread(batches, how) {
 		return nil
 	}
-	var written, left []review.Change
+	var written, left []change.Row
 	done := map[applied]bool{}
 	job := session.Job{Label: "Applying", Failed: "Not applied", WritesHome: true}
 	job.Long = func(ctx context.Context, report work.Progress) error {
@@ -84,24 +85,24 @@ func (m *Model) showUnread(batches []batch, how review.Selection) bool {
 	for _, b := range batches {
 		status, _ := m.desk.Status(b.space.Name)
 		// A start-up file in a chosen tree goes in with it.
-		inTrees := slices.DeleteFunc(slices.Clone(status.Waiting()), func(c review.Change) bool {
-			return !c.RunsAtStart || !slices.ContainsFunc(b.changes, func(chosen review.Change) bool { return disk.Within(c.Path, chosen.Path) })
+		inTrees := slices.DeleteFunc(slices.Clone(status.Waiting()), func(c change.Row) bool {
+			return !c.RunsAtStart || !slices.ContainsFunc(b.changes, func(chosen change.Row) bool { return disk.Within(c.Path, chosen.Path) })
 		})
-		for _, change := range slices.Concat(b.changes, inTrees) {
-			at := target{space: b.space.Name, path: change.Path}
+		for _, changed := range slices.Concat(b.changes, inTrees) {
+			at := target{space: b.space.Name, path: changed.Path}
 			hunksRead := len(how.Hunks) > 0 && m.diff.ReadTo(slices.Max(how.Hunks))
 			switch {
-			case change.Conflict && !how.Merge:
+			case changed.Conflict && !how.Merge:
 				m.reveal(at)
-				m.desk.Say("You have changed %s yourself since. m merges the two; d drops the space's.", change.Path)
-			case !mustBeRead(change) || m.read[shown{at, change.Version}] || hunksRead:
+				m.desk.Say("You have changed %s yourself since. m merges the two; d drops the space's.", changed.Path)
+			case !mustBeRead(changed) || m.read[shown{at, changed.Version}] || hunksRead:
 				continue
 			case m.selected().target == at && m.split.DetailShows():
 				m.diff.Move(m.diff.Page())
 				m.desk.Say("There was more to read. Press the key again to go on.")
 			default:
 				m.reveal(at)
-				m.desk.Say("Read %s first, then apply again.", change.Path)
+				m.desk.Say("Read %s first, then apply again.", changed.Path)
 			}
 			return true
 		}
@@ -109,7 +110,7 @@ func (m *Model) showUnread(batches []batch, how review.Selection) bool {
 	return false
 }
 
-func mustBeRead(change review.Change) bool { return change.RunsAtStart || change.Flag != "" }
+func mustBeRead(c change.Row) bool { return c.RunsAtStart || c.Flag != "" }
 
 // reveal puts a change's diff on screen.
 func (m *Model) reveal(at target) {
@@ -123,7 +124,7 @@ func (m *Model) reveal(at target) {
 }
 
 // name words a list of changes: the path of one, or how many.
-func name(changes []review.Change) string {
+func name(changes []change.Row) string {
 	if len(changes) == 1 {
 		return changes[0].Path
 	}

@@ -7,25 +7,27 @@ import (
 	"slices"
 	"strings"
 
+	tea "github.com/charmbracelet/bubbletea"
+
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/tui/theme"
 	"example.com/quarters/tui/widget"
-	tea "github.com/charmbracelet/bubbletea"
 )
 
 // batch is the chosen changes of one space's home or project, as the user saw them.
 type batch struct {
 	space   space.Space
 	from    int // as in a target
-	changes []review.Change
+	changes []change.Row
 }
 
 func (b batch) selection(how review.Selection) review.Selection {
-	how.Seen = map[string]review.Version{}
-	for _, change := range b.changes {
-		how.Paths, how.Seen[change.Path] = append(how.Paths, change.Path), change.Version
+	how.Seen = map[string]change.Version{}
+	for _, c := range b.changes {
+		how.Paths, how.Seen[c.Path] = append(how.Paths, c.Path), c.Version
 	}
 	return how
 }
@@ -63,9 +65,9 @@ func (m *Model) chosen(on side) (batches []batch) {
 // one is the selected change, in the version that was there when the cursor came.
 func (m *Model) one() []batch {
 	r := m.selected()
-	change := *r.change
-	change.Version = m.studied.version
-	return []batch{{m.spaceOf(r.space), r.from, []review.Change{change}}}
+	c := *r.change
+	c.Version = m.studied.version
+	return []batch{{m.spaceOf(r.space), r.from, []change.Row{c}}}
 }
 
 // several reports whether there is more than one change, so that a file in use need not hold up the rest.
@@ -82,13 +84,13 @@ func (m *Model) rescue(batches []batch, err error) bool {
 	m.refresh()
 	blamed := slices.Clone(batches)
 	for i, b := range blamed {
-		blamed[i].changes = slices.DeleteFunc(slices.Clone(b.changes), func(c review.Change) bool { return !strings.HasPrefix(err.Error(), c.Path+" ") })
+		blamed[i].changes = slices.DeleteFunc(slices.Clone(b.changes), func(c change.Row) bool { return !strings.HasPrefix(err.Error(), c.Path+" ") })
 	}
-	return errors.Is(err, review.ErrStale) && (m.showStale(blamed) || m.showStale(batches))
+	return errors.Is(err, change.ErrStale) && (m.showStale(blamed) || m.showStale(batches))
 }
 
 // rescuePartly is rescue for a job that may have finished with an earlier space's changes, and must then say so.
-func (m *Model) rescuePartly(batches []batch, finished *[]review.Change, done func() tea.Cmd) func(error) bool {
+func (m *Model) rescuePartly(batches []batch, finished *[]change.Row, done func() tea.Cmd) func(error) bool {
 	return func(err error) bool {
 		if len(*finished) == 0 {
 			return m.rescue(batches, err)
@@ -132,11 +134,11 @@ func (m *Model) rowsOf(b batch) []row {
 }
 
 // tellLeft names what an apply or a discard has left waiting, and why.
-func (m *Model) tellLeft(left []review.Change) {
+func (m *Model) tellLeft(left []change.Row) {
 	const most = 100
 	var text widget.Text
-	for _, change := range left[:min(len(left), most)] {
-		text.Item(sign(change)+" ", theme.Plain, change.Path+" "+change.Flag+".")
+	for _, c := range left[:min(len(left), most)] {
+		text.Item(sign(c)+" ", theme.Plain, c.Path+" "+c.Flag+".")
 	}
 	if len(left) > 0 {
 		m.desk.Tell(human.Count(len(left), "change")+" left waiting", text)

@@ -4,8 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/quarters/core/layer/review"
-	"example.com/quarters/core/layer/runs"
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/tui/session"
 	"example.com/quarters/tui/theme"
@@ -77,7 +76,7 @@ func (m *Model) diffPane() widget.Pane {
 	if r.change != nil && len(r.change.By) > 0 {
 		by := "by " + m.authors(r.change.By)
 		if widget.Width(pane.Note+by+pane.Position) > room-4 {
-			by = "by " + runs.InWords(r.change.By)
+			by = "by " + change.InWords(r.change.By)
 		}
 		pane.Note = strings.TrimSpace(pane.Note + "  " + theme.Dim.Paint(by))
 	}
@@ -85,65 +84,65 @@ func (m *Model) diffPane() widget.Pane {
 }
 
 // authors says more of a change's runs than the column has room for.
-func (m *Model) authors(by []runs.Run) string {
+func (m *Model) authors(by []change.Author) string {
 	if len(by) > 1 {
-		return runs.InWords(by)
+		return change.InWords(by)
 	}
-	return fmt.Sprintf("%s in %s, begun %s", runs.InWords(by), m.desk.Path(string(by[0].Directory)), session.Ago(by[0].Started()))
+	return fmt.Sprintf("%s in %s, begun %s", change.InWords(by), m.desk.Path(by[0].Directory), session.Ago(by[0].Started))
 }
 
 // Summary is a change in one line, for other views.
-func Summary(change review.Change, width int) string {
-	tail := theme.Caution.Paint(standing(change))
-	if tail == "" && change.Entries > 0 {
-		tail = theme.Dim.Paint(human.Count(change.Entries, "file"))
+func Summary(c change.Row, width int) string {
+	tail := theme.Caution.Paint(standing(c))
+	if tail == "" && c.Entries > 0 {
+		tail = theme.Dim.Paint(human.Count(c.Entries, "file"))
 	}
 	if tail != "" {
 		tail = "  " + tail
 	}
-	return sign(change) + " " + widget.ClipStart(pathOf(change), width-2-widget.Width(tail)) + tail
+	return sign(c) + " " + widget.ClipStart(pathOf(c), width-2-widget.Width(tail)) + tail
 }
 
-func standing(change review.Change) string {
+func standing(c change.Row) string {
 	switch {
-	case change.RunsAtStart && change.Conflict:
+	case c.RunsAtStart && c.Conflict:
 		return "conflict · runs at every start"
-	case change.RunsAtStart:
+	case c.RunsAtStart:
 		return "runs at every start"
-	case change.Conflict:
+	case c.Conflict:
 		return "conflict"
-	case change.Flag != "":
+	case c.Flag != "":
 		return "flagged"
 	}
 	return ""
 }
 
-func pathOf(change review.Change) string {
-	if change.Type == review.Dir {
-		return human.Visible(change.Path) + "/"
+func pathOf(c change.Row) string {
+	if c.Type == change.Dir {
+		return human.Visible(c.Path) + "/"
 	}
-	return human.Visible(change.Path)
+	return human.Visible(c.Path)
 }
 
-func sign(change review.Change) string {
+func sign(c change.Row) string {
 	ink := theme.Accent
-	switch change.Action {
-	case review.Added:
+	switch c.Action {
+	case change.Added:
 		ink = theme.Good
-	case review.Deleted:
+	case change.Deleted:
 		ink = theme.Bad
 	}
-	return ink.Paint(change.Action.Sign())
+	return ink.Paint(c.Action.Sign())
 }
 
-func warnings(change review.Change) (signs string) {
-	if change.Conflict {
+func warnings(c change.Row) (signs string) {
+	if c.Conflict {
 		signs += theme.Bad.Paint("✗")
 	}
-	if change.Flag != "" {
+	if c.Flag != "" {
 		signs += theme.Caution.Paint("?")
 	}
-	if change.RunsAtStart {
+	if c.RunsAtStart {
 		signs += theme.Caution.Paint("!")
 	}
 	return signs

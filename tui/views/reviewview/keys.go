@@ -5,7 +5,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"example.com/quarters/core/layer/review"
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/tui/keys"
 	"example.com/quarters/tui/widget"
@@ -49,7 +49,7 @@ func (m *Model) Keys() []keys.Table {
 		keys.Bind("tab enter", "Move between the list and the diff", keys.Just(m.split.Toggle)).Footer(m.split.OtherWord("diff")).If(some),
 		keys.Bind("space", "Mark a change; on a space's or a project's row, all of them", keys.Just(m.mark)).Footer("mark").If(some && !inDiff && r.from != unreadable),
 		keys.Bind("A", "Apply all that waits in the space, except flagged changes", m.applyAll).FooterIf(some && !waits, "apply all").If(some && home),
-		keys.Bind("e", "Edit the waiting version in your editor", m.edit).FooterIf(!inDiff, "edit").If(waits && r.change.Type == review.File && r.change.Action != review.Deleted),
+		keys.Bind("e", "Edit the waiting version in your editor", m.edit).FooterIf(!inDiff, "edit").If(waits && r.change.Type == change.File && r.change.Action != change.Deleted),
 		keys.Bind("H", "Open the history of applies and restores", m.history).FooterIf(!inDiff, "history").If(m.layered > 0),
 		keys.Bind("P", "Free the space's caches and older checkpoints", m.prune).If(some),
 		keys.Bind("/", "Filter by space, path or the command of a run", filter).Footer("filter").If(!inDiff && m.listed > 0),

@@ -4,8 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"example.com/quarters/core/layer/review"
-	"example.com/quarters/core/layer/runs"
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/tui/theme"
 	"example.com/quarters/tui/widget"
@@ -41,12 +40,12 @@ func (m *Model) line(r row, width int) string {
 }
 
 // byCell is the column of the runs that wrote a change. A very narrow list has none.
-func (m *Model) byCell(change review.Change, width int) string {
+func (m *Model) byCell(c change.Row, width int) string {
 	const narrowest = 36
 	if m.byWidth == 0 || width < narrowest {
 		return ""
 	}
-	return "  " + theme.Dim.Paint(widget.Fit(runs.InWords(change.By), min(m.byWidth, width/4)))
+	return "  " + theme.Dim.Paint(widget.Fit(change.InWords(c.By), min(m.byWidth, width/4)))
 }
 
 func projectLine(r row, width int) string {
@@ -57,19 +56,19 @@ func projectLine(r row, width int) string {
 }
 
 // notedLine is a project's row. What there is to know of it takes the place of its extent, as far as the path leaves room.
-func notedLine(lead, path, extent string, change review.Change, width int) string {
+func notedLine(lead, path, extent string, c change.Row, width int) string {
 	const shortestNote = 12
-	note, ink := human.Visible(cmp.Or(change.Flag, strings.Join(change.Notes, ", "))), theme.Dim
-	if change.RunsAtStart {
+	note, ink := human.Visible(cmp.Or(c.Flag, strings.Join(c.Notes, ", "))), theme.Dim
+	if c.RunsAtStart {
 		note = "! " + note
 	}
-	if change.Flag != "" {
+	if c.Flag != "" {
 		note = "? " + note
 	}
-	if change.RunsAtStart || change.Flag != "" {
+	if c.RunsAtStart || c.Flag != "" {
 		ink = theme.Caution
 	}
-	if change.Conflict {
+	if c.Conflict {
 		note, ink = "✗ "+cmp.Or(note, "changed since too"), theme.Bad
 	}
 	if note != "" {

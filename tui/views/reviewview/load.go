@@ -6,6 +6,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/core/text/linediff"
@@ -17,7 +18,7 @@ import (
 
 // count is the added and removed lines of one version of a row, as drawn.
 type count struct {
-	of    review.Version
+	of    change.Version
 	drawn string
 }
 
@@ -52,7 +53,7 @@ func (m *Model) lines(r row) string {
 		if added, removed, ok := r.review.Lines(*r.change); ok {
 			return lineCounts(added, removed)
 		}
-	} else if r.change.Type == review.File && r.change.Bytes <= largest {
+	} else if r.change.Type == change.File && r.change.Bytes <= largest {
 		if diff, _ := r.project.Changes.Diff(m.desk.Life(), *r.change); len(diff.Hunks) > 0 {
 			return lineCounts(linediff.Count(diff.Hunks))
 		}
@@ -61,7 +62,7 @@ func (m *Model) lines(r row) string {
 }
 
 // detail reads a row's diff, and the files that it stands for.
-func (m *Model) detail(r row) (review.Diff, []review.Change, error) {
+func (m *Model) detail(r row) (change.Diff, []change.Row, error) {
 	m.reading.Lock()
 	defer m.reading.Unlock()
 	if r.project != nil {
@@ -102,7 +103,7 @@ func noted(notes []string) (text widget.Text) {
 	return text
 }
 
-func describeChange(change review.Change, diff review.Diff, entries []review.Change) *diffview.Document {
+func describeChange(c change.Row, diff change.Diff, entries []change.Row) *diffview.Document {
 	text := noted(diff.Notes)
 	if len(entries) > 0 {
 		text.Gap()
@@ -117,7 +118,7 @@ func describeChange(change review.Change, diff review.Diff, entries []review.Cha
 		text.Add(theme.Dim, "No lines differ.")
 	}
 	doc := remark(text)
-	doc.Waiting(diff.Hunks, change.RunsAtStart)
+	doc.Waiting(diff.Hunks, c.RunsAtStart)
 	if len(diff.Theirs) > 0 {
 		doc.Remark(widget.Text{{}, {Text: "Your own edits since", Ink: theme.Strong}})
 		doc.Beside(diff.Theirs)

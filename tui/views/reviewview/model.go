@@ -10,8 +10,8 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/layer/project"
-	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/status"
 	"example.com/quarters/tui/keys"
@@ -32,9 +32,9 @@ type Model struct {
 	listed           int // changes of homes and projects, before the filter
 	byWidth          int
 	projects         projects
-	opened           map[target]bool           // trees
-	marks            map[target]*review.Change // as each was when it was marked
-	opening          *string                   // the space to open on, once it has been read
+	opened           map[target]bool        // trees
+	marks            map[target]*change.Row // as each was when it was marked
+	opening          *string                // the space to open on, once it has been read
 
 	reading  sync.Mutex // a review is read by one goroutine at a time
 	document task.Lookup[shown, *diffview.Document]
@@ -56,7 +56,7 @@ type Model struct {
 // New makes the view.
 func New(d *session.Desk) *Model {
 	m := &Model{
-		desk: d, built: builtFrom{revision: -1}, blank: &diffview.Document{}, marks: map[target]*review.Change{},
+		desk: d, built: builtFrom{revision: -1}, blank: &diffview.Document{}, marks: map[target]*change.Row{},
 		opened: map[target]bool{}, counts: map[target]count{}, read: map[shown]bool{}, applied: map[applied]bool{},
 		projects: projects{dir: project.WorkingDir(d.Store.Host), bySpace: map[string]*status.Project{}},
 	}
@@ -141,7 +141,7 @@ func (m *Model) loadDiff() tea.Cmd {
 		return m.document.Want(r.shown, func() (*diffview.Document, error) { return m.describe(r) })
 	}
 	doc, err := m.document.Last()
-	stale := errors.Is(err, review.ErrStale)
+	stale := errors.Is(err, change.ErrStale)
 	switch m.onScreen = r.target; {
 	case rewritten && stale:
 		return nil

@@ -5,15 +5,16 @@ import (
 	"slices"
 	"time"
 
+	tea "github.com/charmbracelet/bubbletea"
+
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/layer/project"
-	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/status"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/tui/task"
 	"example.com/quarters/tui/theme"
 	"example.com/quarters/tui/widget"
 	"example.com/quarters/tui/widget/diffview"
-	tea "github.com/charmbracelet/bubbletea"
 )
 
 // projects is what runs have done to their projects. Comparing one is a scan
@@ -114,15 +115,15 @@ func spanInWords(span project.Span) string {
 
 // describeSigns explains the signs that the project's rows have.
 func describeSigns(text *widget.Text, p *status.Project) {
-	explain := func(sign, meaning string, has func(review.Change) bool) {
+	explain := func(sign, meaning string, has func(change.Row) bool) {
 		if slices.ContainsFunc(p.Rows, has) {
 			text.Gap()
 			text.Item(sign, theme.Plain, meaning)
 		}
 	}
-	explain(theme.Caution.Paint("! "), "marks what can run code outside the space. Read those first.", func(c review.Change) bool { return c.RunsAtStart })
-	explain(theme.Caution.Paint("? "), "is flagged: restoring all leaves it.", func(c review.Change) bool { return c.Flag != "" })
-	explain(theme.Bad.Paint("✗ "), "has changed since the run too.", func(c review.Change) bool { return c.Conflict })
+	explain(theme.Caution.Paint("! "), "marks what can run code outside the space. Read those first.", func(c change.Row) bool { return c.RunsAtStart })
+	explain(theme.Caution.Paint("? "), "is flagged: restoring all leaves it.", func(c change.Row) bool { return c.Flag != "" })
+	explain(theme.Bad.Paint("✗ "), "has changed since the run too.", func(c change.Row) bool { return c.Conflict })
 	if slices.ContainsFunc(p.Rows, p.Changes.IsContested) {
 		text.Gap()
 		text.Add(theme.Dim, "To go back whatever has happened since: "+p.Changes.Regardless(nil))

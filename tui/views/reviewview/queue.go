@@ -5,10 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/quarters/core/layer/review"
-	"example.com/quarters/core/layer/runs"
-	"example.com/quarters/core/lifecycle"
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/space"
+	"example.com/quarters/core/status"
 	"example.com/quarters/tui/widget"
 )
 
@@ -17,12 +16,12 @@ type builtFrom struct {
 	filter             widget.Filter
 }
 
-func digest(of ...any) review.Version {
-	return review.Version(fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, of...))))
+func digest(of ...any) change.Version {
+	return change.Version(fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, of...))))
 }
 
 // homeRows lists a space's own row, and then all that is to be reviewed in it.
-func (m *Model) homeRows(s lifecycle.Status) []row {
+func (m *Model) homeRows(s status.Space) []row {
 	r := s.Review
 	if r == nil {
 		return nil
@@ -33,15 +32,15 @@ func (m *Model) homeRows(s lifecycle.Status) []row {
 }
 
 // appendRows adds the changes below a home's or a project's own row, with the files of the opened trees.
-func (m *Model) appendRows(rows []row, own row, changes []review.Change, files func(review.Change) []review.Change) []row {
-	add := func(change *review.Change, inside bool) {
+func (m *Model) appendRows(rows []row, own row, changes []change.Row, files func(change.Row) []change.Row) []row {
+	add := func(c *change.Row, inside bool) {
 		r := own
-		r.path, r.version, r.change, r.inside = change.Path, change.Version, change, inside
+		r.path, r.version, r.change, r.inside = c.Path, c.Version, c, inside
 		rows = append(rows, r)
 	}
-	for i, change := range changes {
-		if add(&changes[i], false); m.opened[own.beside(change.Path)] {
-			for _, entry := range files(change) {
+	for i, c := range changes {
+		if add(&changes[i], false); m.opened[own.beside(c.Path)] {
+			for _, entry := range files(c) {
 				add(&entry, true)
 			}
 		}
@@ -53,7 +52,7 @@ func (m *Model) appendRows(rows []row, own row, changes []review.Change, files f
 func (m *Model) rebuild() {
 	was := m.selected()
 	m.rows, m.waiting, m.listed, m.layered, m.byWidth = nil, 0, 0, 0, 0
-	marks := map[target]*review.Change{}
+	marks := map[target]*change.Row{}
 	for _, s := range m.desk.Spaces {
 		if s.Kind != space.Layered {
 			continue
@@ -66,7 +65,7 @@ func (m *Model) rebuild() {
 					marks[r.target] = marked
 				}
 				if r.change != nil {
-					m.byWidth = max(m.byWidth, len(runs.InWords(r.change.By)))
+					m.byWidth = max(m.byWidth, len(change.InWords(r.change.By)))
 				}
 			}
 			m.listed += max(len(rows)-1, 0)
@@ -138,23 +137,23 @@ func (m *Model) toggleTree() {
 // mark marks the selected change, or all that its home's or project's own row stands for, and moves on.
 func (m *Model) mark() {
 	r := m.selected()
-	var changes []review.Change
+	var changes []change.Row
 	if r.change == nil {
 		changes = m.admitted(r)
 	} else {
-		changes = []review.Change{*r.change}
+		changes = []change.Row{*r.change}
 		defer m.list.Move(1)
 	}
-	unmarked := slices.ContainsFunc(changes, func(c review.Change) bool { return m.marks[r.beside(c.Path)] == nil })
-	for _, change := range changes {
-		if delete(m.marks, r.beside(change.Path)); unmarked {
-			m.marks[r.beside(change.Path)] = &change
+	unmarked := slices.ContainsFunc(changes, func(c change.Row) bool { return m.marks[r.beside(c.Path)] == nil })
+	for _, changed := range changes {
+		if delete(m.marks, r.beside(changed.Path)); unmarked {
+			m.marks[r.beside(changed.Path)] = &changed
 		}
 	}
 }
 
 // admitted lists the changes of a row's home or project that pass the filter and carry no flag.
-func (m *Model) admitted(of row) (changes []review.Change) {
+func (m *Model) admitted(of row) (changes []change.Row) {
 	for _, r := range m.rows {
 		if r.beside("") == of.beside("") && r.change != nil && !r.inside && r.change.Flag == "" {
 			changes = append(changes, *r.change)

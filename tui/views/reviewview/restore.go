@@ -5,6 +5,9 @@ import (
 	"maps"
 	"slices"
 
+	tea "github.com/charmbracelet/bubbletea"
+
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/layer/project"
 	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/space"
@@ -16,7 +19,6 @@ import (
 	"example.com/quarters/tui/session"
 	"example.com/quarters/tui/theme"
 	"example.com/quarters/tui/widget"
-	tea "github.com/charmbracelet/bubbletea"
 )
 
 func (m *Model) restore() tea.Cmd {
@@ -51,7 +53,7 @@ func (m *Model) restoreAll() tea.Cmd {
 // showConflict shows the first conflict among some changes, if there is one.
 func (m *Model) showConflict(batches []batch) bool {
 	for _, b := range batches {
-		if i := slices.IndexFunc(b.changes, func(c review.Change) bool { return c.Conflict }); i >= 0 {
+		if i := slices.IndexFunc(b.changes, func(c change.Row) bool { return c.Conflict }); i >= 0 {
 			m.reveal(target{b.space.Name, b.changes[i].Path, b.from})
 			m.desk.Say("%s has changed since the run too. m restores it and keeps those edits.", b.changes[i].Path)
 			return true
@@ -64,7 +66,7 @@ func (m *Model) putBack(batches []batch, how project.Selection) tea.Cmd {
 	if m.showStale(batches) || (!how.Merge && m.showConflict(batches)) {
 		return nil
 	}
-	var restored, left []review.Change
+	var restored, left []change.Row
 	done := map[applied]bool{}
 	job := session.Job{Label: "Restoring", Failed: "Not restored", WritesHome: true}
 	job.Long = func(ctx context.Context, report work.Progress) error {
@@ -114,11 +116,11 @@ func (m *Model) undoRestore(last entry) tea.Cmd {
 	}, last.space.Name))
 }
 
-func (m *Model) tellLeftAlone(left []review.Change) {
+func (m *Model) tellLeftAlone(left []change.Row) {
 	const most = 100
 	var text widget.Text
-	for _, change := range left[:min(len(left), most)] {
-		text.Item(sign(change)+" ", theme.Plain, change.Path+" "+change.Flag+".")
+	for _, c := range left[:min(len(left), most)] {
+		text.Item(sign(c)+" ", theme.Plain, c.Path+" "+c.Flag+".")
 	}
 	if len(left) > 0 {
 		m.desk.Tell("Left alone", text)
@@ -160,7 +162,7 @@ func (m *Model) restoresOf(sp space.Space) (entries []entry, err error) {
 		}
 		e := entry{Record: review.Record{Number: c.Number, At: c.Created()}, space: sp, side: inProject}
 		for _, path := range c.Restored {
-			e.Changes = append(e.Changes, review.Change{Path: human.Tilde(string(path), m.desk.Store.Host.Home()), Action: review.Modified})
+			e.Changes = append(e.Changes, change.Row{Path: human.Tilde(string(path), m.desk.Store.Host.Home()), Action: change.Modified})
 		}
 		entries = append(entries, e)
 	}

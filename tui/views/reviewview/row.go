@@ -3,6 +3,7 @@ package reviewview
 import (
 	"strings"
 
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/status"
 )
@@ -34,14 +35,14 @@ type row struct {
 	shown
 	review  *review.Review  // which change belongs to
 	project *status.Project // instead of review
-	change  *review.Change  // nil in a home's or a project's own row
+	change  *change.Row     // nil in a home's or a project's own row
 	inside  bool            // of an opened tree
 }
 
 // shown identifies what a row shows: it changes whenever that does.
 type shown struct {
 	target
-	version review.Version
+	version change.Version
 }
 
 // isTree is false for a project's git directory, which goes back whole or not at all.

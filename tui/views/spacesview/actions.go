@@ -6,15 +6,16 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/client"
 	"example.com/quarters/core/copies/filter"
 	"example.com/quarters/core/doctor"
-	"example.com/quarters/core/home/relocate"
 	"example.com/quarters/core/lifecycle"
-	"example.com/quarters/core/lifecycle/losses"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/holders"
-	"example.com/quarters/core/space/settings"
+	"example.com/quarters/core/space/relocate"
+	"example.com/quarters/core/status"
+	"example.com/quarters/core/status/losses"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/tui/dialog"
 	"example.com/quarters/tui/keys"
@@ -52,7 +53,7 @@ func (m *Model) made(closeForm func(), name, format string, args ...any) {
 	m.desk.Done(format, args...)
 }
 
-func (m *Model) rename(s lifecycle.Status) tea.Cmd {
+func (m *Model) rename(s status.Space) tea.Cmd {
 	name := m.nameInput(s.Name, s.Name)
 	m.desk.Fill(&dialog.Form{Title: "Rename " + s.Name, Inputs: []*dialog.Input{name}, Verb: "rename", Submit: func(done func()) tea.Cmd {
 		var moved relocate.Outcome
@@ -73,7 +74,7 @@ func (m *Model) rename(s lifecycle.Status) tea.Cmd {
 	return nil
 }
 
-func (m *Model) remove(s lifecycle.Status) tea.Cmd {
+func (m *Model) remove(s status.Space) tea.Cmd {
 	name := dialog.Text("Name", "", func(typed string) error {
 		if typed != s.Name {
 			return fmt.Errorf("that is not %s", s.Name)
@@ -104,7 +105,7 @@ func (m *Model) remove(s lifecycle.Status) tea.Cmd {
 	})
 }
 
-func (m *Model) stop(s lifecycle.Status) tea.Cmd {
+func (m *Model) stop(s status.Space) tea.Cmd {
 	var stopped []holders.Holder
 	job := session.Job{
 		Label: "Stopping " + s.Name, Failed: "Not stopped", Space: s.Name,
@@ -118,7 +119,7 @@ func (m *Model) stop(s lifecycle.Status) tea.Cmd {
 	return nil
 }
 
-func (m *Model) check(s lifecycle.Status) tea.Cmd {
+func (m *Model) check(s status.Space) tea.Cmd {
 	var findings []doctor.Finding
 	var repositories []client.Repository
 	return m.desk.Start(session.Job{
@@ -141,7 +142,7 @@ func (m *Model) check(s lifecycle.Status) tea.Cmd {
 	})
 }
 
-func (m *Model) settings(s lifecycle.Status) tea.Cmd {
+func (m *Model) settings(s status.Space) tea.Cmd {
 	// A space whose manifest could be read may be damaged by these very settings.
 	if s.Damage != nil && s.Kind == "" {
 		m.desk.Fail("Cannot edit "+s.Name, s.Damage)

@@ -11,8 +11,8 @@ import (
 	"example.com/quarters/core/copies/archive"
 	"example.com/quarters/core/copies/filter"
 	"example.com/quarters/core/fault"
-	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
+	"example.com/quarters/core/status"
 	"example.com/quarters/platform/work"
 	"example.com/quarters/tui/dialog"
 	"example.com/quarters/tui/keys"
@@ -40,7 +40,7 @@ func optional(check func(string) error) func(string) error {
 	}
 }
 
-func (m *Model) export(s lifecycle.Status) tea.Cmd {
+func (m *Model) export(s status.Space) tea.Cmd {
 	plain, encrypted := s.Name+".tar.zst", s.Name+".age"
 	file, secrets := m.pathInput("File", "A new file, from the working directory or from ~.", nil), secretsInput()
 	exclude := excludeInput()

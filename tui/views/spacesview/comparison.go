@@ -3,9 +3,11 @@ package spacesview
 import (
 	"context"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"example.com/quarters/core/copies/snapshot"
-	"example.com/quarters/core/layer/review"
-	"example.com/quarters/core/lifecycle"
+	"example.com/quarters/core/files/change"
+	"example.com/quarters/core/status"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/work"
 	"example.com/quarters/tui/keys"
@@ -15,15 +17,14 @@ import (
 	"example.com/quarters/tui/views/reviewview"
 	"example.com/quarters/tui/widget"
 	"example.com/quarters/tui/widget/diffview"
-	tea "github.com/charmbracelet/bubbletea"
 )
 
 // comparison takes the view's place while it shows what restoring a snapshot would do.
 type comparison struct {
 	*snapshot.Comparison
-	space lifecycle.Status
+	space status.Space
 	label string
-	files []review.Change
+	files []change.Row
 
 	split    widget.Split
 	list     widget.List
@@ -33,7 +34,7 @@ type comparison struct {
 }
 
 // compare opens the comparison, after leave. With no difference it says so instead.
-func (m *Model) compare(s lifecycle.Status, label string, leave func()) tea.Cmd {
+func (m *Model) compare(s status.Space, label string, leave func()) tea.Cmd {
 	c := &comparison{space: s, label: label}
 	return m.desk.Start(session.Job{
 		Label: "Comparing with " + label, Failed: "Not compared",

@@ -7,12 +7,12 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/copies/clone"
 	"example.com/quarters/core/copies/filter"
 	"example.com/quarters/core/home/tree"
-	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/settings"
+	"example.com/quarters/core/status"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/work"
 	"example.com/quarters/tui/dialog"
@@ -23,7 +23,7 @@ import (
 )
 
 // ifCopyable refuses at once what would fail only after a form had been filled in.
-func (m *Model) ifCopyable(s lifecycle.Status, do func(lifecycle.Status) tea.Cmd) tea.Cmd {
+func (m *Model) ifCopyable(s status.Space, do func(status.Space) tea.Cmd) tea.Cmd {
 	switch {
 	case s.Damage != nil:
 		m.desk.Fail("Cannot copy "+s.Name, s.Damage)
@@ -60,7 +60,7 @@ func (m *Model) typedPath(in *dialog.Input) string {
 	return settings.ExpandHome(in.Value(), m.desk.Store.Host.Home())
 }
 
-func (m *Model) clone(s lifecycle.Status) tea.Cmd {
+func (m *Model) clone(s status.Space) tea.Cmd {
 	name, secrets, exclude := m.nameInput("", ""), secretsInput(), excludeInput()
 	m.desk.Fill(&dialog.Form{Title: "Clone " + s.Name, Inputs: []*dialog.Input{name, secrets, exclude}, Verb: "clone", Submit: func(done func()) tea.Cmd {
 		var copied filter.Report

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
-	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
+	"example.com/quarters/core/status"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/tui/session"
 	"example.com/quarters/tui/theme"
@@ -13,7 +13,7 @@ import (
 	"example.com/quarters/tui/widget"
 )
 
-func (m *Model) describe(s lifecycle.Status) (text widget.Text) {
+func (m *Model) describe(s status.Space) (text widget.Text) {
 	const mostListed = 50
 	switch {
 	case s.Name == "":
@@ -80,8 +80,8 @@ func (m *Model) describe(s lifecycle.Status) (text widget.Text) {
 		text.Heading("Waiting")
 	}
 	width := m.split.Detail.Inner().Width
-	for _, change := range s.Waiting()[:min(len(s.Waiting()), mostListed)] {
-		text = append(text, widget.Paragraph{Lead: "  " + reviewview.Summary(change, width-2)})
+	for _, c := range s.Waiting()[:min(len(s.Waiting()), mostListed)] {
+		text = append(text, widget.Paragraph{Lead: "  " + reviewview.Summary(c, width-2)})
 	}
 	if more := len(s.Waiting()) - mostListed; more > 0 {
 		text.Add(theme.Dim, fmt.Sprintf("  and %d more", more))

@@ -8,10 +8,13 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	tea "github.com/charmbracelet/bubbletea"
+
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/binding"
-	"example.com/quarters/core/space/settings"
+	"example.com/quarters/core/status"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/tui/dialog"
@@ -19,7 +22,6 @@ import (
 	"example.com/quarters/tui/session"
 	"example.com/quarters/tui/theme"
 	"example.com/quarters/tui/widget"
-	tea "github.com/charmbracelet/bubbletea"
 )
 
 // pathInput completes paths with Tab.
@@ -47,7 +49,7 @@ func (m *Model) pathInput(label, about string, check func(string) error) *dialog
 	}}
 }
 
-func (m *Model) bind(s lifecycle.Status) tea.Cmd {
+func (m *Model) bind(s status.Space) tea.Cmd {
 	const refuses = "refuses there"
 	dir := m.pathInput("Directory", "It and all below it are this space's. Nothing is written to it.", nil)
 	dir.Placeholder = "the working directory"
@@ -91,7 +93,7 @@ func (m *Model) describeHostLine(line binding.Line) (text widget.Text) {
 	return text
 }
 
-func (m *Model) unbind(s lifecycle.Status) tea.Cmd {
+func (m *Model) unbind(s status.Space) tea.Cmd {
 	dir := &dialog.Input{Label: "Directory"}
 	for _, path := range s.Bound {
 		dir.Choices = append(dir.Choices, dialog.Choice{Name: m.desk.Path(path), About: "The directory itself stays as it is."})
@@ -107,7 +109,7 @@ func (m *Model) unbind(s lifecycle.Status) tea.Cmd {
 	return nil
 }
 
-func (m *Model) adopt(s lifecycle.Status) tea.Cmd {
+func (m *Model) adopt(s status.Space) tea.Cmd {
 	const remove = "remove"
 	file := m.pathInput("Path", "A file or directory of your home. It goes to the same place in the space.", required("name a file of your home"))
 	hosts := &dialog.Input{Label: "Original", Choices: []dialog.Choice{

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strconv"
 
-	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space/holders"
+	"example.com/quarters/core/status"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/tui/theme"
 	"example.com/quarters/tui/widget"
@@ -72,7 +72,7 @@ func commands(running []holders.Holder) string {
 	return human.List(names, 5)
 }
 
-func (m *Model) state(s *lifecycle.Status) string {
+func (m *Model) state(s *status.Space) string {
 	switch {
 	case s.Damage != nil:
 		return theme.Bad.Paint("✗ damaged")

@@ -4,7 +4,8 @@ import (
 	"errors"
 	"strings"
 
-	"example.com/quarters/core/lifecycle"
+	tea "github.com/charmbracelet/bubbletea"
+
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/recent"
 	"example.com/quarters/core/status"
@@ -14,13 +15,12 @@ import (
 	"example.com/quarters/tui/task"
 	"example.com/quarters/tui/theme"
 	"example.com/quarters/tui/widget"
-	tea "github.com/charmbracelet/bubbletea"
 )
 
-func (m *Model) shell(s lifecycle.Status) tea.Cmd { return m.launch(s, nil) }
+func (m *Model) shell(s status.Space) tea.Cmd { return m.launch(s, nil) }
 
 // run asks for a command, and offers the last ones.
-func (m *Model) run(s lifecycle.Status) tea.Cmd {
+func (m *Model) run(s status.Space) tea.Cmd {
 	in := dialog.Text("Command", "", func(line string) error {
 		if strings.TrimSpace(line) == "" {
 			return errors.New("type a command, such as claude")
@@ -42,7 +42,7 @@ func (m *Model) run(s lifecycle.Status) tea.Cmd {
 }
 
 // launch gives the terminal to a command in a space or, with none, to its shell.
-func (m *Model) launch(s lifecycle.Status, command []string) tea.Cmd {
+func (m *Model) launch(s status.Space, command []string) tea.Cmd {
 	failed := "Cannot enter " + s.Name
 	if command != nil {
 		failed = "Cannot run that in " + s.Name
@@ -63,7 +63,7 @@ func (m *Model) launch(s lifecycle.Status, command []string) tea.Cmd {
 }
 
 // returned says what a run has left, in the home and in the project.
-func (m *Model) returned(s lifecycle.Status, remarks []string) {
+func (m *Model) returned(s status.Space, remarks []string) {
 	switch now, _ := m.desk.Status(s.Name); {
 	case len(now.Waiting()) > 0:
 		m.desk.Say("Left %s. %s; r reviews.", s.Name, human.Waiting(len(now.Waiting())))

@@ -8,8 +8,8 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
+	"example.com/quarters/core/status"
 	"example.com/quarters/tui/keys"
 	"example.com/quarters/tui/session"
 	"example.com/quarters/tui/task"
@@ -27,7 +27,7 @@ type Model struct {
 	review func(name string)
 
 	filter    widget.Filter
-	rows      []*lifecycle.Status // those that the filter admits
+	rows      []*status.Space // those that the filter admits
 	built     builtFrom
 	nameWidth int
 	wanted    string // to be selected
@@ -58,9 +58,9 @@ func (m *Model) Title() string { return "Spaces" }
 func (m *Model) Select(name string) { m.wanted, m.filter, m.built.revision = name, "", -1 }
 
 // selected is the space under the cursor. With none, it has no name.
-func (m *Model) selected() lifecycle.Status {
+func (m *Model) selected() status.Space {
 	if len(m.rows) == 0 {
-		return lifecycle.Status{}
+		return status.Space{}
 	}
 	return *m.rows[m.list.Cursor]
 }
@@ -108,7 +108,7 @@ func (m *Model) rebuild() {
 			m.rows = append(m.rows, s)
 		}
 	}
-	if i := slices.IndexFunc(m.rows, func(s *lifecycle.Status) bool { return s.Name == name }); i >= 0 {
+	if i := slices.IndexFunc(m.rows, func(s *status.Space) bool { return s.Name == name }); i >= 0 {
 		m.list.Cursor = i
 	}
 }
@@ -145,9 +145,9 @@ func (m *Model) Keys() []keys.Table {
 	}
 	s := m.selected()
 	some := s.Name != ""
-	on := func(do func(lifecycle.Status) tea.Cmd) func() tea.Cmd { return func() tea.Cmd { return do(s) } }
+	on := func(do func(status.Space) tea.Cmd) func() tea.Cmd { return func() tea.Cmd { return do(s) } }
 	filter := keys.Just(func() { m.desk.Prompt("filter by name", func(text string) { m.filter = widget.Filter(text) }) })
-	clean := func(do func(lifecycle.Status) tea.Cmd) func() tea.Cmd {
+	clean := func(do func(status.Space) tea.Cmd) func() tea.Cmd {
 		return func() tea.Cmd { return m.ifCopyable(s, do) }
 	}
 	return []keys.Table{{Title: "Spaces", Bindings: []keys.Binding{

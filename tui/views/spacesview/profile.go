@@ -6,14 +6,15 @@ import (
 	"slices"
 	"time"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"example.com/quarters/core/copies/snapshot"
 	"example.com/quarters/core/home/identity"
-	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
+	"example.com/quarters/core/status"
 	"example.com/quarters/tui/session"
 	"example.com/quarters/tui/theme"
 	"example.com/quarters/tui/widget"
-	tea "github.com/charmbracelet/bubbletea"
 )
 
 // profile is who a space says you are. Only the selected space's is read.
@@ -55,7 +56,7 @@ func (m *Model) loadProfile() tea.Cmd {
 	})
 }
 
-func (m *Model) profileOf(s lifecycle.Status) profile {
+func (m *Model) profileOf(s status.Space) profile {
 	if p, _ := m.profile.Last(); p.name == s.Name {
 		return p
 	}
@@ -69,7 +70,7 @@ func (p profile) describeAuthor(text *widget.Text) {
 	}
 }
 
-func (p profile) describeUse(text *widget.Text, s lifecycle.Status) {
+func (p profile) describeUse(text *widget.Text, s status.Space) {
 	switch {
 	case len(s.Programs()) > 0:
 		text.Field("Last used", "now")

@@ -9,10 +9,10 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/copies/snapshot"
-	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/space/statefile"
+	"example.com/quarters/core/status"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/work"
 	"example.com/quarters/tui/dialog"
@@ -21,7 +21,7 @@ import (
 	"example.com/quarters/tui/widget"
 )
 
-func (m *Model) snapshots(s lifecycle.Status) tea.Cmd {
+func (m *Model) snapshots(s status.Space) tea.Cmd {
 	var all []snapshot.Snapshot
 	return m.desk.Start(session.Job{
 		Label: "Reading the snapshots", Failed: "No snapshots",
@@ -33,7 +33,7 @@ func (m *Model) snapshots(s lifecycle.Status) tea.Cmd {
 	})
 }
 
-func (m *Model) snapshotMenu(s lifecycle.Status, all []snapshot.Snapshot) *dialog.Menu {
+func (m *Model) snapshotMenu(s status.Space, all []snapshot.Snapshot) *dialog.Menu {
 	menu := &dialog.Menu{
 		Title: "Snapshots of " + s.Name, Count: len(all), Empty: dialog.Says("None yet. Press n to keep this home as it is now."),
 		Row: func(i, width int) string {
@@ -75,7 +75,7 @@ func (m *Model) snapshotMenu(s lifecycle.Status, all []snapshot.Snapshot) *dialo
 	return menu
 }
 
-func (m *Model) takeSnapshot(s lifecycle.Status, reopen func() tea.Cmd) {
+func (m *Model) takeSnapshot(s status.Space, reopen func() tea.Cmd) {
 	exclude := excludeInput()
 	label := dialog.Text("Label", "", optional(space.CheckName))
 	label.About = "Leave it empty for one made from the time. Caches and runtime files are left out."
@@ -100,7 +100,7 @@ func (m *Model) takeSnapshot(s lifecycle.Status, reopen func() tea.Cmd) {
 	}})
 }
 
-func (m *Model) restore(s lifecycle.Status, label string, paths []string, reopen func() tea.Cmd) tea.Cmd {
+func (m *Model) restore(s status.Space, label string, paths []string, reopen func() tea.Cmd) tea.Cmd {
 	var replaced snapshot.Snapshot
 	job := session.Job{
 		Label: "Restoring " + label, Failed: "Not restored",
@@ -124,7 +124,7 @@ func (m *Model) restore(s lifecycle.Status, label string, paths []string, reopen
 	return nil
 }
 
-func (m *Model) verify(s lifecycle.Status, label string) tea.Cmd {
+func (m *Model) verify(s status.Space, label string) tea.Cmd {
 	return m.desk.Start(session.Job{
 		Label: "Verifying " + label, Failed: "Not verified",
 		Long: func(ctx context.Context, report work.Progress) error {

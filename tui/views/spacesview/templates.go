@@ -7,8 +7,8 @@ import (
 
 	"example.com/quarters/core/copies/filter"
 	"example.com/quarters/core/copies/template"
-	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
+	"example.com/quarters/core/status"
 	"example.com/quarters/platform/work"
 	"example.com/quarters/tui/dialog"
 	"example.com/quarters/tui/keys"
@@ -17,7 +17,7 @@ import (
 	"example.com/quarters/tui/widget"
 )
 
-func (m *Model) saveTemplate(s lifecycle.Status) tea.Cmd {
+func (m *Model) saveTemplate(s status.Space) tea.Cmd {
 	name, secrets := dialog.Text("Template", "", space.CheckName), secretsInput()
 	name.About = "New spaces can start from it. It gets no git author or signing set-up."
 	exclude, projects := excludeInput(), &dialog.Input{Label: "Projects", Choices: []dialog.Choice{
@@ -113,5 +113,5 @@ func (m *Model) deleteFrom(menu *dialog.Menu, noun, name string, remove func() e
 
 // MenuKeys lists the keys of the view's menus, for the manual.
 func (m *Model) MenuKeys() []keys.Table {
-	return []keys.Table{m.snapshotMenu(lifecycle.Status{}, nil).Actions, m.comparisonKeys(&comparison{})[0], m.templateMenu(nil).Actions}
+	return []keys.Table{m.snapshotMenu(status.Space{}, nil).Actions, m.comparisonKeys(&comparison{})[0], m.templateMenu(nil).Actions}
 }

@@ -3,7 +3,7 @@ package detect
 import (
 	"strings"
 
-	"example.com/quarters/core/home/syntax"
+	"example.com/quarters/core/text/syntax"
 )
 
 // An assignment is a name with a value after it, in any language. It is read with no regard to the file's

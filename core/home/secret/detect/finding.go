@@ -1,6 +1,6 @@
 package detect
 
-import "example.com/quarters/core/home/syntax"
+import "example.com/quarters/core/text/syntax"
 
 // A Field is a value in a file, secret or not.
 type Field struct {

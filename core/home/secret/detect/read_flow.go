@@ -3,7 +3,7 @@ package detect
 import (
 	"strings"
 
-	"example.com/quarters/core/home/syntax"
+	"example.com/quarters/core/text/syntax"
 )
 
 // flowReader reads values in brackets and quotes: JSON, with or without comments, TOML's values, and YAML's flow style.

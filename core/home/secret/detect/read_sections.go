@@ -3,7 +3,7 @@ package detect
 import (
 	"strings"
 
-	"example.com/quarters/core/home/syntax"
+	"example.com/quarters/core/text/syntax"
 )
 
 // sectionReader reads the formats made of [section] and `key = value` lines.

@@ -3,7 +3,7 @@ package detect
 import (
 	"strings"
 
-	"example.com/quarters/core/home/syntax"
+	"example.com/quarters/core/text/syntax"
 )
 
 // readCommand finds the values that one command of a shell file assigns.

@@ -3,7 +3,7 @@ package detect
 import (
 	"strings"
 
-	"example.com/quarters/core/home/syntax"
+	"example.com/quarters/core/text/syntax"
 )
 
 func isXML(text string) bool { return at(text, skip(text, syntax.AfterBOM(text), isSpace)) == '<' }

@@ -6,7 +6,7 @@ import (
 	"sort"
 	"strings"
 
-	"example.com/quarters/core/home/syntax"
+	"example.com/quarters/core/text/syntax"
 )
 
 // A Document is a file with what was found in it.

@@ -3,7 +3,7 @@ package detect
 import (
 	"slices"
 
-	"example.com/quarters/core/home/syntax"
+	"example.com/quarters/core/text/syntax"
 )
 
 // Search says whether a file holds a secret. name is its slash path.

@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"example.com/quarters/core/home/syntax"
+	"example.com/quarters/core/text/syntax"
 )
 
 // The endings that give a file a format, where its own name does not.

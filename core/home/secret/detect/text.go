@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/quarters/core/home/syntax"
+	"example.com/quarters/core/text/syntax"
 )
 
 type span = syntax.Span

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/quarters/core/home/syntax"
+	"example.com/quarters/core/text/syntax"
 )
 
 // These find the secrets that no name announces, by their looks. Data is full

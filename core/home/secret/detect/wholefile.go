@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/quarters/core/home/syntax"
+	"example.com/quarters/core/text/syntax"
 )
 
 // These know the files that are a secret as a whole. They can be hidden, but not masked.

@@ -3,7 +3,7 @@ package detect
 import (
 	"strings"
 
-	"example.com/quarters/core/home/syntax"
+	"example.com/quarters/core/text/syntax"
 )
 
 // wordReader looks at each word of a file, whatever the format, for the secrets in commands, strings and comments.

@@ -10,10 +10,10 @@ import (
 	"strings"
 	"syscall"
 
+	"example.com/quarters/core/base/hostenv"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/home/hostgit"
 	"example.com/quarters/core/launch/lend/wire"
-	"example.com/quarters/core/space/hostenv"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/proc"
 )

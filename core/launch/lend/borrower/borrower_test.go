@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/quarters/core/base/hostenv"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/launch/lend/wire"
-	"example.com/quarters/core/space/hostenv"
 	"example.com/quarters/core/space/spacetest"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/proc"
 )
 

@@ -7,11 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sys/unix"
+
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/home/gitconfig"
 	"example.com/quarters/core/home/hostgit"
 	"example.com/quarters/core/launch/lend/wire"
-	"example.com/quarters/core/space/statefile"
-	"golang.org/x/sys/unix"
 )
 
 // runErrand does inside the space what the lender must not do on the host.

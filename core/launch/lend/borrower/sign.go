@@ -7,11 +7,12 @@ import (
 	"os"
 	"slices"
 
+	"golang.org/x/sys/unix"
+
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/launch/lend/wire"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/proc"
-	"golang.org/x/sys/unix"
 )
 
 // sign stands in for gpg, gpgsm or ssh-keygen. What is no signing, such as a check, is left to that program.

@@ -12,10 +12,10 @@ import (
 	"strings"
 	"unicode"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/home/hostgit"
 	"example.com/quarters/core/home/pathtable"
-	"example.com/quarters/core/home/syntax"
-	"example.com/quarters/core/space/settings"
+	"example.com/quarters/core/text/syntax"
 	"example.com/quarters/platform/disk"
 )
 

@@ -7,9 +7,10 @@ import (
 	"syscall"
 	"time"
 
-	"example.com/quarters/core/launch/lend/wire"
-	"example.com/quarters/core/space/statefile"
 	"golang.org/x/sys/unix"
+
+	"example.com/quarters/core/base/statefile"
+	"example.com/quarters/core/launch/lend/wire"
 )
 
 // call is one request being served. Its context ends when the caller or the launch does.

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/quarters/core/base/settings"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/home/secret"
 	"example.com/quarters/core/launch/lend/wire"
-	"example.com/quarters/core/space/settings"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
 

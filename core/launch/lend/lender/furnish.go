@@ -10,13 +10,13 @@ import (
 	"strings"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/base/settings"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/home/gitconfig"
 	"example.com/quarters/core/home/hostgit"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/launch/environ"
 	"example.com/quarters/core/launch/lend/wire"
-	"example.com/quarters/core/space/settings"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
 )
@@ -114,7 +114,7 @@ func (l *lender) furnishGitTools() (dir string, err error) {
 	for _, entry := range entries {
 		names = append(names, entry.Name())
 	}
-	if dir = string(l.Runtime) + "/git-" + environ.Digest(l.gitCore+strings.Join(names, "/")); disk.IsDir(dir) {
+	if dir = string(l.Runtime) + "/git-" + statefile.Digest(l.gitCore+strings.Join(names, "/")); disk.IsDir(dir) {
 		return dir, nil
 	}
 	staged := string(l.Shared) + "/git"

@@ -8,11 +8,11 @@ import (
 	"syscall"
 	"testing"
 
+	"example.com/quarters/core/base/settings"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/home/hostgit"
 	"example.com/quarters/core/launch/lend/wire"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/space/spacetest"
-	"example.com/quarters/core/space/statefile"
 )
 
 // The host of the fuzzer has these programs and no others. Each notes how it was run.

@@ -11,10 +11,10 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/home/hostgit"
 	"example.com/quarters/core/launch/lend/push"
 	"example.com/quarters/core/launch/lend/wire"
-	"example.com/quarters/core/space/statefile"
 )
 
 // connectHTTP runs git's own helper on the host, so that logins, proxies and certificates are just as

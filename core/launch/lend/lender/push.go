@@ -11,10 +11,10 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/home/hostgit"
 	"example.com/quarters/core/launch/lend/push"
 	"example.com/quarters/core/launch/lend/wire"
-	"example.com/quarters/core/space/settings"
 )
 
 func (l *lender) refusePushing(remote hostgit.Remote) (refusal wire.Result, refused bool) {

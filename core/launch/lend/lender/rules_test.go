@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/home/hostgit"
 	"example.com/quarters/core/launch/lend/wire"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/core/space/spacetest"
 )
 

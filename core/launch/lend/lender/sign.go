@@ -12,10 +12,10 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/home/gitconfig"
 	"example.com/quarters/core/home/hostgit"
 	"example.com/quarters/core/launch/lend/wire"
-	"example.com/quarters/core/space/settings"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/proc"
 )

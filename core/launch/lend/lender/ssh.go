@@ -7,10 +7,10 @@ import (
 	"os/exec"
 	"strings"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/home/hostgit"
 	"example.com/quarters/core/launch/lend/push"
 	"example.com/quarters/core/launch/lend/wire"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/proc"
 )

@@ -5,10 +5,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"example.com/quarters/core/base/settings"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/home/gitconfig"
 	"example.com/quarters/core/home/hostgit"
-	"example.com/quarters/core/space/settings"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
 

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/home/hostgit"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/disk"
 )
 

@@ -3,7 +3,7 @@ package push
 import (
 	"fmt"
 
-	"example.com/quarters/core/space/settings"
+	"example.com/quarters/core/base/settings"
 )
 
 // Protected is a kind of ref that a lend keeps from some updates.

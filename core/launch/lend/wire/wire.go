@@ -9,10 +9,10 @@ import (
 	"strings"
 	"syscall"
 
+	"example.com/quarters/core/base/settings"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/hostgit"
-	"example.com/quarters/core/space/settings"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/proc"
 )
 

@@ -10,9 +10,9 @@ import (
 	"syscall"
 	"testing"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/space/spacetest"
-	"example.com/quarters/core/space/statefile"
 	"example.com/quarters/platform/proc"
 )
 

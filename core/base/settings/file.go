@@ -1,0 +1,83 @@
+package settings
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"example.com/quarters/platform/disk"
+)
+
+// File is a settings file that a new space is being given. It keeps its text, with the comments, until a key changes.
+type File struct {
+	text   []byte // nil once the values differ from it
+	values map[string]any
+}
+
+// ReadFile reads and checks a settings file. A missing one is empty.
+func ReadFile(path string) (File, error) {
+	f := File{values: map[string]any{}}
+	if _, err := Load(path); err != nil || !disk.Exists(path) {
+		return f, err
+	}
+	var values map[string]any
+	text, err := disk.Read(path, MaxBytes)
+	if f.text = bytes.TrimPrefix(text, []byte("\ufeff")); err == nil {
+		err = toml.Unmarshal(f.text, &values)
+	}
+	for key, value := range values {
+		f.values[strings.ToLower(key)] = value
+	}
+	return f, err
+}
+
+// Drop takes keys out.
+func (f *File) Drop(keys ...string) {
+	for _, key := range keys {
+		if _, set := f.values[key]; set {
+			delete(f.values, key)
+			f.text = nil
+		}
+	}
+}
+
+// Underlay adds the keys of another file that this one lacks.
+func (f *File) Underlay(base File) {
+	if len(f.values) == 0 && len(base.values) > 0 {
+		f.text, f.values = base.text, maps.Clone(base.values)
+	}
+	for key, value := range base.values {
+		if _, set := f.values[key]; !set {
+			f.text, f.values[key] = nil, value
+		}
+	}
+}
+
+// Append adds to a list those items that it lacks.
+func (f *File) Append(key string, items []string) {
+	for _, item := range items {
+		if list, _ := f.values[key].([]any); !slices.Contains(list, any(item)) {
+			f.text, f.values[key] = nil, append(slices.Clip(list), item)
+		}
+	}
+}
+
+// Save writes the file, unless it sets nothing, and returns what it sets.
+func (f *File) Save(path string) (s Settings, err error) {
+	if len(f.values) == 0 {
+		return s, nil
+	}
+	if f.text == nil {
+		f.text, err = toml.Marshal(f.values)
+	}
+	if err == nil {
+		s, err = Parse(path, f.text)
+	}
+	if err != nil {
+		return s, err
+	}
+	return s, disk.WriteSynced(path, f.text)
+}
