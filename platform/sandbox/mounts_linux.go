@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"fmt"
 	"io/fs"
 	"os"
 	"slices"
@@ -103,10 +102,7 @@ func otherDevices(allowed []string) (paths []string) {
 
 // enterNewNamespaces gives the child mounts of its own, and keeps its ids as they are.
 func enterNewNamespaces(s *forkexec.Script) {
-	s.Topic, s.CloneFlags = string(Namespaces), unix.CLONE_NEWUSER|unix.CLONE_NEWNS
-	s.WriteFile("map the user's ids", "/proc/self/setgroups", 0, []byte("deny"))
-	s.WriteFile("map the user's ids", "/proc/self/uid_map", 0, fmt.Appendf(nil, "%d %[1]d 1", os.Geteuid()))
-	s.WriteFile("map the user's ids", "/proc/self/gid_map", 0, fmt.Appendf(nil, "%d %[1]d 1", os.Getegid()))
+	s.NewUserNamespace(unix.CLONE_NEWNS)
 	// Ubuntu lets the namespace be made, and refuses the first mount.
 	s.Add("mount in a user namespace", unix.SYS_MOUNT, 0, s.Text("/"), 0, unix.MS_REC|unix.MS_SLAVE, 0)
 }

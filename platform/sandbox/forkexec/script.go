@@ -4,6 +4,8 @@ package forkexec
 
 import (
 	"cmp"
+	"fmt"
+	"os"
 	"runtime"
 	"strconv"
 	"syscall"
@@ -146,6 +148,14 @@ func (s *Script) WriteFile(step, path string, flags uintptr, data []byte) {
 		s.Add(step, unix.SYS_WRITE, fd, Pin(s, &data[0]), uintptr(len(data))).want = uintptr(len(data))
 	}
 	s.Add(step, unix.SYS_CLOSE, fd)
+}
+
+// NewUserNamespace starts the child in a new user namespace, and in the others that the flags name. Its ids stay as they are.
+func (s *Script) NewUserNamespace(others uintptr) {
+	s.Topic, s.CloneFlags = CloneTopic, unix.CLONE_NEWUSER|others
+	s.WriteFile("map the user's ids", "/proc/self/setgroups", 0, []byte("deny"))
+	s.WriteFile("map the user's ids", "/proc/self/uid_map", 0, fmt.Appendf(nil, "%d %[1]d 1", os.Geteuid()))
+	s.WriteFile("map the user's ids", "/proc/self/gid_map", 0, fmt.Appendf(nil, "%d %[1]d 1", os.Getegid()))
 }
 
 // Close releases what the script holds.
