@@ -36,13 +36,13 @@ func (n *Namespace) ServeNames(answer func(query []byte, server netip.Addr) []by
 // destinationIn reads the one control message that was asked for.
 func destinationIn(control []byte) netip.Addr {
 	messages, _ := unix.ParseSocketControlMessage(control) // the kernel wrote it
-	for _, message := range messages {
-		if message.Header.Level == unix.IPPROTO_IP {
-			return netip.AddrFrom4([4]byte(message.Data[8:]))
-		}
-		return netip.AddrFrom16([16]byte(message.Data))
+	switch {
+	case len(messages) == 0:
+		return netip.Addr{}
+	case messages[0].Header.Level == unix.IPPROTO_IP:
+		return netip.AddrFrom4([4]byte(messages[0].Data[8:]))
 	}
-	return netip.Addr{}
+	return netip.AddrFrom16([16]byte(messages[0].Data))
 }
 
 // sentFrom gives a reply its source. A resolver takes one only from the address that it asked.

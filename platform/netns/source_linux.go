@@ -37,7 +37,8 @@ func (s *source) serve(take func(fd int) error) {
 	defer s.mu.Unlock()
 	s.take = take
 	go func() {
-		for s.raw.Read(func(fd uintptr) bool { return s.takeOne(int(fd)) == nil }) == nil {
+		for closed := error(nil); closed == nil; {
+			closed = s.raw.Read(func(fd uintptr) bool { return s.takeOne(int(fd)) == nil })
 		}
 	}()
 }
@@ -57,7 +58,10 @@ func (s *source) close() { _ = s.file.Close() }
 func (n *Namespace) CatchUp() {
 	for _, each := range n.sources() {
 		// A program may go on adding to the queue, so take no more than it can have held.
-		for taken := 0; taken < backlog && each.control(each.takeOne) == nil; taken++ {
+		for range backlog {
+			if each.control(each.takeOne) != nil {
+				break
+			}
 		}
 	}
 }

@@ -40,7 +40,7 @@ func Builtin(entry string) Grant {
 // Reach returns the addresses that a connection to the target may go to.
 func (grants Grants) Reach(target Target) (reach Reach) {
 	for _, grant := range grants {
-		if grant.covers(target.Host) && slices.Contains(grant.Ports(), target.Port) {
+		if grant.Covers(target.Host) && slices.Contains(grant.Ports(), target.Port) {
 			reach = max(reach, grant.Reach)
 		}
 	}
@@ -53,7 +53,7 @@ func (grants Grants) Reach(target Target) (reach Reach) {
 // Ports lists those on which a host is allowed.
 func (grants Grants) Ports(host Host) (ports []uint16) {
 	for _, grant := range grants {
-		if grant.covers(host) {
+		if grant.Covers(host) {
 			ports = append(ports, grant.Ports()...)
 		}
 	}
@@ -72,7 +72,8 @@ func (g Grant) Ports() []uint16 {
 // IsForEveryHost reports whether the grant is that of a lone star.
 func (g Grant) IsForEveryHost() bool { return g.Below && g.Host == "" }
 
-func (g Grant) covers(host Host) bool {
+// Covers reports whether the grant is for a host, on whichever port.
+func (g Grant) Covers(host Host) bool {
 	switch {
 	case g.IsForEveryHost():
 		// A name of one part, such as localhost or intranet, is no public host's.

@@ -5,6 +5,7 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -42,7 +43,7 @@ func ParseHost(text string) (Host, error) {
 // HostAt is the host that is dialled by an address.
 func HostAt(address netip.Addr) Host {
 	address = address.Unmap().WithZone("")
-	if address == netip.AddrFrom4([4]byte{127, 0, 0, 1}) || address == netip.IPv6Loopback() {
+	if slices.Contains(Localhost.Addresses(), address) {
 		return Localhost
 	}
 	return Host(address.String())
@@ -90,6 +91,20 @@ func (h Host) Address() (netip.Addr, bool) {
 	return address, err == nil
 }
 
+// Addresses lists those that a host stands for, unless it is a name.
+func (h Host) Addresses() []netip.Addr {
+	if h == Localhost {
+		return []netip.Addr{netip.AddrFrom4([4]byte{127, 0, 0, 1}), netip.IPv6Loopback()}
+	}
+	if address, isAddress := h.Address(); isAddress {
+		return []netip.Addr{address}
+	}
+	return nil
+}
+
+// IsName reports whether a host must be looked up.
+func (h Host) IsName() bool { return h.Addresses() == nil }
+
 // IsBelow reports whether a name ends with a dot and another name.
 func (h Host) IsBelow(parent Host) bool { return strings.HasSuffix(string(h), "."+string(parent)) }
 
@@ -120,7 +135,8 @@ func (t Target) String() string { return net.JoinHostPort(string(t.Host), strcon
 
 // Rule is the plainest one that allows the target.
 func (t Target) Rule() Rule {
-	if t.Host != Localhost && (t.Port == HTTP || t.Port == HTTPS) {
+	needsPort := t.Host == Localhost || Rule(t.Host) == None
+	if !needsPort && (t.Port == HTTP || t.Port == HTTPS) {
 		return Rule(t.Host)
 	}
 	return Rule(t.String())

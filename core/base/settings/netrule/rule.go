@@ -95,10 +95,10 @@ func parseGrant(text string) (grant Grant, err error) {
 		return grant, errors.New("no host has that address")
 	case grant.Below:
 		grant.Reach = Public
-	case isAddress || grant.Host == Localhost:
-		grant.Reach = Local // the user wrote the very address
-	default:
+	case grant.Host.IsName():
 		grant.Reach = Private
+	default:
+		grant.Reach = Local // the user wrote the very address
 	}
 	return grant, nil
 }

@@ -1,0 +1,117 @@
+package gateway
+
+import (
+	"errors"
+	"net/netip"
+	"slices"
+	"syscall"
+
+	"example.com/quarters/core/base/settings/netrule"
+	"example.com/quarters/platform/netns"
+)
+
+// mostDoors bounds the sockets that the names below a wildcard can take. Past it, one door for every address takes their place.
+const mostDoors = 512
+
+// change edits the rules or the runs, and then opens and closes doors to match.
+// It returns the ports on which a door is wanted and a server inside is in the way.
+func (g *Gateway) change(edit func()) (taken []uint16, err error) {
+	g.mu.Lock()
+	edit()
+	g.grants = nil
+	for _, run := range g.runs {
+		g.grants = append(g.grants, run.meanings.Expand(g.rules)...)
+	}
+	wanted := g.wantedDoors()
+	var unwanted []*netns.Listener
+	for at, door := range g.doors {
+		// One for every address may stand in for others.
+		if !slices.Contains(wanted, at) && !at.Addr().IsUnspecified() {
+			unwanted = append(unwanted, door)
+			delete(g.doors, at)
+		}
+	}
+	taken, err = g.open(wanted)
+	g.mu.Unlock()
+	// Closing waits for a connection that is being accepted, and that takes the lock.
+	for _, door := range unwanted {
+		door.Close()
+	}
+	return taken, err
+}
+
+func (g *Gateway) wantedDoors() (wanted []netip.AddrPort) {
+	var hosts []netrule.Host
+	for _, grant := range g.grants {
+		switch {
+		case grant.IsForEveryHost():
+			for _, port := range grant.Ports() {
+				wanted = append(wanted, netip.AddrPortFrom(netip.IPv4Unspecified(), port), netip.AddrPortFrom(netip.IPv6Unspecified(), port))
+			}
+		case grant.Below:
+		// The door for a name can wait for its look-up, unless a server inside could take the port first.
+		case !grant.Host.IsName() || grant.Port != 0:
+			hosts = append(hosts, grant.Host)
+		}
+	}
+	for _, proxy := range g.proxies() {
+		hosts = append(hosts, proxy.Host)
+	}
+	for _, host := range hosts {
+		for _, address := range host.Addresses() {
+			wanted = append(wanted, g.doorsTo(host, address)...)
+		}
+		for _, run := range g.runs {
+			if host.IsName() {
+				g.book.addressOf(asked{host, run})
+			}
+		}
+	}
+	for address, entry := range g.book.names {
+		wanted = append(wanted, g.doorsTo(entry.name, address)...)
+	}
+	return wanted
+}
+
+func (g *Gateway) doorsTo(host netrule.Host, address netip.Addr) (doors []netip.AddrPort) {
+	for _, port := range g.grants.Ports(host) {
+		doors = append(doors, netip.AddrPortFrom(address, port))
+	}
+	for _, proxy := range g.proxies() {
+		if proxy.Host == host {
+			doors = append(doors, netip.AddrPortFrom(address, proxy.Port))
+		}
+	}
+	return doors
+}
+
+// proxies lists those that the gateway stands in for.
+func (g *Gateway) proxies() (targets []netrule.Target) {
+	for _, run := range g.runs {
+		targets = append(targets, run.dialer.Proxies.Targets()...)
+	}
+	return targets
+}
+
+// open opens those of the doors that are not open.
+func (g *Gateway) open(doors []netip.AddrPort) (taken []uint16, err error) {
+	for _, at := range doors {
+		everywhere := netip.AddrPortFrom(netip.IPv4Unspecified(), at.Port())
+		if _, madeUp := g.book.names[at.Addr()]; madeUp && g.doors[at] == nil && (g.doors[everywhere] != nil || len(g.doors) >= mostDoors) {
+			at = everywhere
+		}
+		if g.doors[at] != nil {
+			continue
+		}
+		switch door, failure := g.namespace.Listen(at, g.accept); {
+		case failure == nil:
+			g.doors[at] = door
+		case errors.Is(failure, syscall.EADDRINUSE):
+			taken = append(taken, at.Port())
+		case at.Addr().Is4(): // a machine may have no IPv6
+			err = failure
+		}
+	}
+	slices.Sort(taken)
+	return slices.Compact(taken), err
+}
