@@ -24,7 +24,7 @@ func tighten() {
 
 // garbagePercent is how much garbage may gather beside so many live bytes.
 func garbagePercent(live int64) int {
-	const wantedHeap, least, most = 60 << 20, 20, 400
+	const wantedHeap, least, most = 60 << 20, 15, 400
 	return int(min(max((wantedHeap-live)*100/max(live, 1), least), most))
 }
 

@@ -47,7 +47,7 @@ func (o *opened) readAll() (err error) {
 
 // readUnsure passes over the files that are the same in a list of the home.
 func (o *opened) readUnsure(home tree.List) (pool.Unsure, error) {
-	unsure, err := o.index.Beside(home, nil)
+	unsure, err := o.index.Beside(home)
 	o.tree = unsure.Saved
 	return unsure, o.damaged(err)
 }

@@ -106,7 +106,9 @@ func (b *Batch) addFile(ctx context.Context, root disk.Dir, e *tree.Entry, meter
 	small := e.Size <= int64(len(buf))
 	data := buf[:0]
 	err = tree.Read(root, e, func(source tree.Source) (err error) {
-		if r = (record{Entry: e, extents: source.Extents}); small {
+		r = record{Entry: e}
+		r.setExtents(source.Extents)
+		if small {
 			return source.Stream(ctx, func(piece []byte) error { data = append(data, piece...); return nil })
 		}
 		if r.contents, err = sumOf(ctx, source, meter); err != nil || b.stored(ctx, r.contents) {
@@ -120,7 +122,7 @@ func (b *Batch) addFile(ctx context.Context, root disk.Dir, e *tree.Entry, meter
 		meter.Add(e.Size)
 		r.contents, err = b.addBytes(ctx, data, int64(len(data)))
 	case draft == "":
-	case err == nil && b.claim(r.contents, tree.Stored(r.extents), tree.Stored(r.extents)):
+	case err == nil && b.claim(r.contents, tree.Stored(r.extents()), tree.Stored(r.extents())):
 		err = b.dir.Move(draft, b.dir, r.contents.String())
 	default:
 		err = errors.Join(err, disk.RemoveTree(b.dir.Path(draft)))

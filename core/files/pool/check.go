@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"sync/atomic"
 
 	"example.com/quarters/core/home/tree"
 	"example.com/quarters/platform/disk"
@@ -27,10 +28,10 @@ func (p *Pool) read(sum Digest) ([]byte, error) {
 // check reads an object through, once, and compares it with its name.
 func (p *Pool) check(ctx context.Context, sum Digest) error {
 	o := p.find(sum)
-	if o == nil || o.state.Load() == altered {
+	if o == nil || o.is(altered) {
 		return ErrAltered
 	}
-	if o.state.Load() == sound {
+	if o.is(sound) {
 		return nil
 	}
 	actual, err := sumOfFile(ctx, p.path(sum))
@@ -40,7 +41,7 @@ func (p *Pool) check(ctx context.Context, sum Digest) error {
 	if actual != sum {
 		return p.condemn(sum)
 	}
-	o.state.CompareAndSwap(unchecked, sound) // one that is marked is stored anew all the same
+	atomic.CompareAndSwapUint32(&o.state, unchecked, sound) // one that is marked is stored anew all the same
 	return nil
 }
 
@@ -66,7 +67,7 @@ func sumOfFile(ctx context.Context, path string) (Digest, error) {
 
 // condemn marks an object, so that the next batch stores those contents anew.
 func (p *Pool) condemn(sum Digest) error {
-	p.find(sum).state.Store(altered)
+	atomic.StoreUint32(&p.find(sum).state, altered)
 	markDamaged(p.path(sum))
 	return ErrAltered
 }

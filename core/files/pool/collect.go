@@ -18,9 +18,9 @@ func (p *Pool) Collect(indexes []Digest) (done bool, err error) {
 func (p *Pool) KeepOnly(need *Need) error {
 	intact := slices.DeleteFunc(slices.Clone(p.batches), func(batch string) bool { return !isIntact(batch) })
 	garbage := p.spare
-	for sum, number := range p.numbers {
+	for number := range p.objects {
 		if !need.has(number) {
-			garbage = append(garbage, p.path(sum))
+			garbage = append(garbage, p.pathOf(&p.objects[number]))
 		}
 	}
 	for _, path := range garbage {

@@ -69,9 +69,18 @@ func (all Differences) With(more Differences) Differences {
 	if len(more) == 0 {
 		return all
 	}
-	joined := slices.Concat(more, all)
-	slices.SortStableFunc(joined, func(a, b Difference) int { return tree.Compare(a.Path, b.Path) })
-	return slices.CompactFunc(joined, func(a, b Difference) bool { return a.Path == b.Path })
+	more = slices.Clone(more)
+	slices.SortStableFunc(more, func(a, b Difference) int { return tree.Compare(a.Path, b.Path) })
+	joined := make(Differences, 0, len(all)+len(more))
+	for _, d := range slices.CompactFunc(more, func(a, b Difference) bool { return a.Path == b.Path }) {
+		at, replaces := all.search(d.Path)
+		joined = append(append(joined, all[:at]...), d)
+		if replaces {
+			at++
+		}
+		all = all[at:]
+	}
+	return append(joined, all...)
 }
 
 func between(was record, now *tree.Entry) Difference {
@@ -125,7 +134,7 @@ func (t Tree) sameContents(ctx context.Context, root disk.Dir, d Difference) (sa
 	saved := t.file(d.Was)
 	err := tree.Read(root, d.Now, func(source tree.Source) error {
 		sum, err := sumOf(ctx, source, nil)
-		same = sum == saved.contents && slices.Equal(source.Extents, saved.extents)
+		same = sum == saved.contents && slices.Equal(source.Extents, saved.extents())
 		return err
 	})
 	return same && err == nil

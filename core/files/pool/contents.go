@@ -53,7 +53,7 @@ func (t Tree) Open(ctx context.Context, e *tree.Entry, use func(tree.Source) err
 		return err
 	}
 	defer object.Close()
-	return use(tree.Source{File: object, Extents: t.file(e).extents})
+	return use(tree.Source{File: object, Extents: t.file(e).extents()})
 }
 
 // Read returns a file's contents or a link's target, and nothing for any other entry.

@@ -13,10 +13,13 @@ import (
 	"example.com/quarters/platform/work"
 )
 
+// usualRecords is how many records a page has, on average.
+const usualRecords = 256
+
 // An index is a list of pages, and each page is an object. Where a page ends
 // depends only on a path, so a change to one file makes one new page.
 func endsPage(path string, size int) bool {
-	const usualRecords, mostBytes = 256, 1 << 20
+	const mostBytes = 1 << 20
 	hash := fnv.New32a()
 	_, _ = hash.Write([]byte(path))
 	return hash.Sum32()>>8%usualRecords == 0 || size > mostBytes

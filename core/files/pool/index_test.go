@@ -23,7 +23,7 @@ func FuzzIndex(f *testing.F) {
 	}
 	root, file, twin, link := entry(".", disk.Directory), entry("a\xff", disk.Regular), entry("b", disk.Regular), entry("c", disk.Symlink)
 	file.Size, file.Attributes, twin.SameAs, link.Target = 9000, disk.Attributes{"user.a": {0}}, file.Path, ".."
-	f.Add(encodePage([]record{{Entry: &root}, {Entry: &file, extents: []disk.Extent{{Offset: 4096, Length: 9}}}, {Entry: &twin}, {Entry: &link}}))
+	f.Add(encodePage([]record{{Entry: &root}, {Entry: &file, sparse: &[]disk.Extent{{Offset: 4096, Length: 9}}}, {Entry: &twin}, {Entry: &link}}))
 	f.Fuzz(func(t *testing.T, page []byte) {
 		records, err := decodePage(page)
 		if err != nil {

@@ -4,11 +4,15 @@
 package pool
 
 import (
+	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"io/fs"
 	"os"
 	"slices"
+	"sort"
 	"strings"
 	"sync/atomic"
 
@@ -25,6 +29,8 @@ const (
 type Digest [sha256.Size]byte
 
 func (d Digest) String() string { return hex.EncodeToString(d[:]) }
+
+func (d *Digest) compare(other *Digest) int { return bytes.Compare(d[:], other[:]) }
 
 // MarshalText spells the digest in hexadecimal.
 func (d Digest) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
@@ -45,15 +51,17 @@ var ErrAltered = errors.New("stored contents are missing or altered")
 type Pool struct {
 	dir     string
 	batches []string
-	objects []object
-	numbers map[Digest]int32 // in objects
-	spare   []string         // objects that another copy stands in for
+	objects []object // sorted, which takes half the room of a map
+	spare   []string // objects that another copy stands in for
 }
 
 type object struct {
+	sum   Digest
 	batch int32
-	state atomic.Uint32
+	state uint32 // read and written atomically, once the pool is open
 }
+
+func (o *object) is(state uint32) bool { return atomic.LoadUint32(&o.state) == state }
 
 // The states of an object.
 const (
@@ -66,18 +74,12 @@ const (
 // Open lists the objects in a directory, which need not exist yet.
 func Open(dir string) (*Pool, error) {
 	batches, err := disk.List(dir)
-	var all []listing
-	count := 0
+	batches = slices.DeleteFunc(batches, func(batch fs.DirEntry) bool { return !batch.IsDir() })
+	p := &Pool{dir: dir}
 	for _, batch := range batches {
-		if batch.IsDir() {
-			listed, failure := list(dir + "/" + batch.Name())
-			all, count, err = append(all, listed), count+len(listed.sums), errors.Join(err, failure)
-		}
+		err = errors.Join(err, p.list(dir+"/"+batch.Name()))
 	}
-	p := &Pool{dir: dir, objects: make([]object, count), numbers: make(map[Digest]int32, count)}
-	for _, listed := range all {
-		p.add(listed)
-	}
+	p.arrange()
 	return p, err
 }
 
@@ -93,79 +95,82 @@ func MoveIn(batch, dir, name string) error {
 	return disk.Sync(dir)
 }
 
-// listing is what one batch holds.
-type listing struct {
-	path   string
-	sums   []Digest
-	marked map[Digest]bool
-}
-
-func list(path string) (listing, error) {
-	l := listing{path: path, marked: map[Digest]bool{}}
+// list adds the objects of the next batch.
+func (p *Pool) list(path string) error {
+	number, first := int32(len(p.batches)), len(p.objects)
+	p.batches = append(p.batches, path)
 	batch, err := disk.OpenDir(path)
 	if err != nil {
-		return l, err
+		return err
 	}
 	defer batch.Close()
 	if status, err := batch.Stat(); err == nil {
-		l.sums = make([]Digest, 0, status.Size/(2*sha256.Size)) // on most file systems, room for all its names
+		p.objects = slices.Grow(p.objects, int(status.Size/(3*sha256.Size))) // on most file systems, about as many names as it has
 	}
-	buf := tree.Borrow()
+	buf, marked := tree.Borrow(), map[Digest]bool{}
 	defer buf.Return()
 	err = batch.EachName(buf[:], func(name string) {
 		var sum Digest
 		switch name, isMark := strings.CutSuffix(name, damagedSuffix); {
 		case sum.UnmarshalText([]byte(name)) != nil:
 		case isMark:
-			l.marked[sum] = true
+			marked[sum] = true
 		default:
-			l.sums = append(l.sums, sum)
+			p.objects = append(p.objects, object{sum: sum, batch: number})
 		}
 	})
-	return l, err
-}
-
-// Batches come oldest first, and an object is only stored again in place of a bad copy.
-func (p *Pool) add(batch listing) {
-	p.batches = append(p.batches, batch.path)
-	for _, sum := range batch.sums {
-		o := p.find(sum)
-		switch {
-		case o == nil:
-			p.numbers[sum] = int32(len(p.numbers))
-			o = &p.objects[len(p.numbers)-1]
-		case batch.marked[sum]:
-			p.spare = append(p.spare, batch.path+"/"+sum.String())
-			continue
-		default:
-			p.spare = append(p.spare, p.path(sum))
-			o.state.Store(unchecked)
-		}
-		if o.batch = int32(len(p.batches) - 1); batch.marked[sum] {
-			o.state.Store(suspect)
+	for i := first; i < len(p.objects) && len(marked) > 0; i++ {
+		if marked[p.objects[i].sum] {
+			p.objects[i].state = suspect
 		}
 	}
+	return err
+}
+
+// arrange sorts the objects, and keeps one copy of each. An object is only stored again in place of a bad copy, so that is the newest with no mark.
+func (p *Pool) arrange() {
+	slices.SortFunc(p.objects, func(a, b object) int {
+		if order := a.sum.compare(&b.sum); order != 0 {
+			return order
+		}
+		return cmp.Or(cmp.Compare(a.state, b.state), cmp.Compare(b.batch, a.batch))
+	})
+	kept := p.objects[:0]
+	for _, o := range p.objects {
+		if len(kept) > 0 && kept[len(kept)-1].sum == o.sum {
+			p.spare = append(p.spare, p.pathOf(&o))
+		} else {
+			kept = append(kept, o)
+		}
+	}
+	p.objects = kept
+}
+
+func (p *Pool) number(sum Digest) (int, bool) {
+	return sort.Find(len(p.objects), func(i int) int { return sum.compare(&p.objects[i].sum) })
 }
 
 // find returns nil if there is no such object.
 func (p *Pool) find(sum Digest) *object {
-	if number, found := p.numbers[sum]; found {
+	if number, found := p.number(sum); found {
 		return &p.objects[number]
 	}
 	return nil
 }
 
+func (p *Pool) pathOf(o *object) string { return p.batches[o.batch] + "/" + o.sum.String() }
+
 // path is empty if there is no such object.
 func (p *Pool) path(sum Digest) string {
 	if o := p.find(sum); o != nil {
-		return p.batches[o.batch] + "/" + sum.String()
+		return p.pathOf(o)
 	}
 	return ""
 }
 
 func (p *Pool) has(sum Digest) bool {
 	o := p.find(sum)
-	return o != nil && o.state.Load() != suspect && o.state.Load() != altered
+	return o != nil && !o.is(suspect) && !o.is(altered)
 }
 
 // Holds reports whether the pool in dir has an object, without listing them all.

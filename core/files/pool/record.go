@@ -14,7 +14,26 @@ import (
 type record struct {
 	*tree.Entry
 	contents Digest // of the extents, end to end
-	extents  []disk.Extent
+	// sparse has the extents of a file with holes. Most have none, and a tree's records are most of what a command holds.
+	sparse *[]disk.Extent
+}
+
+func (r record) extents() []disk.Extent {
+	switch {
+	case r.sparse != nil:
+		return *r.sparse
+	case r.Size == 0:
+		return nil
+	}
+	return []disk.Extent{{Length: r.Size}}
+}
+
+func (r *record) setExtents(extents []disk.Extent) {
+	r.sparse = nil
+	if !slices.Equal(extents, r.extents()) {
+		own := slices.Clone(extents)
+		r.sparse = &own
+	}
 }
 
 // A coder reads or writes values, so that one function describes a record in both directions.
@@ -46,12 +65,16 @@ func (c *coder) record(r *record) {
 	number(c, &r.Inode)
 	c.time(&r.Changed)
 	c.bytes(r.contents[:])
-	if n := c.count(len(r.extents)); c.reading {
-		r.extents = make([]disk.Extent, n)
+	extents := r.extents()
+	if n := c.count(len(extents)); c.reading && n != len(extents) {
+		extents = make([]disk.Extent, n)
 	}
-	for i := range r.extents {
-		number(c, &r.extents[i].Offset)
-		number(c, &r.extents[i].Length)
+	for i := range extents {
+		number(c, &extents[i].Offset)
+		number(c, &extents[i].Length)
+	}
+	if c.reading {
+		r.setExtents(extents)
 	}
 }
 
@@ -128,7 +151,7 @@ func decodePage(page []byte) (records []record, err error) {
 	for len(c.data) > 0 {
 		r := record{Entry: &tree.Entry{}}
 		c.record(&r)
-		if !tree.ValidExtents(r.extents, r.Size) {
+		if !tree.ValidExtents(r.extents(), r.Size) {
 			c.fail()
 		}
 		r.Accessed = r.Modified

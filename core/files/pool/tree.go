@@ -14,6 +14,9 @@ type Tree struct {
 	records []record // of the entries, in their order
 }
 
+// Pool is the one that the tree was read from.
+func (t Tree) Pool() *Pool { return t.index.pool }
+
 // Tree reads all of the saved tree.
 func (x Index) Tree() (Tree, error) {
 	var damage error
@@ -23,6 +26,14 @@ func (x Index) Tree() (Tree, error) {
 	return Tree{}, damage
 }
 
+// Each gives every entry of the saved tree in turn, and keeps none.
+func (x Index) Each(use func(*tree.Entry)) (damage error) {
+	for r := range x.records(&damage) {
+		use(r.Entry)
+	}
+	return damage
+}
+
 // Unsure is a saved tree and its directory, without the files that are certainly the same in both. It has all directories and hard links.
 type Unsure struct {
 	Saved Tree
@@ -30,11 +41,13 @@ type Unsure struct {
 }
 
 // Beside sets the saved tree beside a list that has just been scanned. It takes
-// memory only for what may have changed, and for the paths that are needed in any case, if any.
-func (x Index) Beside(now tree.List, needed func(path string) bool) (u Unsure, damage error) {
-	var kept []record
+// memory only for what may have changed.
+func (x Index) Beside(now tree.List) (u Unsure, damage error) {
+	// Room for what has gone. To grow a list of that size step by step would leave several times as much behind.
+	gone := max(len(x.pages)*usualRecords-len(now), 0)
+	kept := make([]record, 0, gone+gone/10)
 	for was, e := range pairs(x.records(&damage), now) {
-		if x.unchanged(was.Entry, e) && e.Links == 1 && (needed == nil || !needed(e.Path)) {
+		if x.unchanged(was.Entry, e) && e.Links == 1 {
 			continue
 		}
 		if was.Entry != nil {
@@ -55,11 +68,8 @@ func (x Index) treeOf(records []record) (Tree, error) {
 		return Tree{}, errMalformed
 	}
 	t := Tree{index: x, records: records, Entries: entriesOf(records)}
-	var shape tree.Shape
-	for _, e := range t.Entries {
-		if err := shape.Accept(e); err != nil {
-			return Tree{}, err
-		}
+	if err := t.Entries.CheckShape(); err != nil {
+		return Tree{}, err
 	}
 	return t, nil
 }

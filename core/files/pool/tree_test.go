@@ -70,9 +70,9 @@ func TestBesideKeepsOnlyWhatMayDiffer(t *testing.T) {
 	index := f.save("1", Index{})
 	spacetest.Must(t, errors.Join(f.root.Unlink("d/00000"), os.WriteFile(f.root.Path("d/09999"), []byte("x"), 0o600), f.root.Symlink("d", "new")))
 
-	unsure, err := index.Beside(f.scan(), func(path string) bool { return path == "d/05000" })
+	unsure, err := index.Beside(f.scan())
 	spacetest.Must(t, err)
-	if got := fmt.Sprint(paths(unsure.Saved.Entries), paths(unsure.Now)); got != "[. d d/00000 d/00001 d/05000 d/09999 twin] [. d d/00001 d/05000 d/09999 new twin]" {
+	if got := fmt.Sprint(paths(unsure.Saved.Entries), paths(unsure.Now)); got != "[. d d/00000 d/00001 d/09999 twin] [. d d/00001 d/09999 new twin]" {
 		t.Errorf("it keeps %s", got)
 	}
 }
@@ -82,7 +82,7 @@ func TestADamagedPageFailsAReadAndNoSave(t *testing.T) {
 	f := newFixture(t)
 	first := f.save("1", Index{})
 	spacetest.Must(t, os.WriteFile(first.pool.path(first.pages[len(first.pages)-2]), []byte("damage"), 0o600))
-	_, besideErr := first.Beside(f.scan(), nil)
+	_, besideErr := first.Beside(f.scan())
 	if _, err := first.Tree(); !errors.Is(err, ErrAltered) || !errors.Is(besideErr, ErrAltered) {
 		t.Errorf("reading it gave %v and %v", err, besideErr)
 	}

@@ -20,7 +20,7 @@ type Need struct{ numbers big.Int }
 // Add takes in the objects of another set.
 func (n *Need) Add(other *Need) { n.numbers.Or(&n.numbers, &other.numbers) }
 
-func (n *Need) has(number int32) bool { return n.numbers.Bit(int(number)) == 1 }
+func (n *Need) has(number int) bool { return n.numbers.Bit(number) == 1 }
 
 // Usage starts to measure the pool as it was when it was opened.
 func (p *Pool) Usage() *Usage { return &Usage{pool: p, pages: map[Digest][]int32{}} }
@@ -28,17 +28,16 @@ func (p *Pool) Usage() *Usage { return &Usage{pool: p, pages: map[Digest][]int32
 // Of finds the objects that those indexes need. It reports false if one of them cannot be read.
 func (u *Usage) Of(indexes []Digest) (need *Need, known bool) {
 	need = &Need{}
-	add := func(number int32) { need.numbers.SetBit(&need.numbers, int(number), 1) }
 	for _, index := range indexes {
 		pages, err := u.pool.pages(index)
 		if err != nil || !u.read(pages) {
 			return need, false
 		}
-		add(u.pool.numbers[index])
-		for _, page := range pages {
-			add(u.pool.numbers[page])
-			for _, number := range u.pages[page] {
-				add(number)
+		for _, sum := range append(pages, index) {
+			own, _ := u.pool.number(sum) // it has just been read
+			need.numbers.SetBit(&need.numbers, own, 1)
+			for _, number := range u.pages[sum] {
+				need.numbers.SetBit(&need.numbers, int(number), 1)
 			}
 		}
 	}
@@ -53,8 +52,8 @@ func (u *Usage) read(pages []Digest) bool {
 		}
 		numbers := make([]int32, 0, len(read.records))
 		for _, r := range read.records {
-			if number, found := u.pool.numbers[r.contents]; found {
-				numbers = append(numbers, number)
+			if number, found := u.pool.number(r.contents); found {
+				numbers = append(numbers, int32(number))
 			}
 		}
 		u.pages[unread[0]], unread = numbers, unread[1:]
@@ -65,7 +64,7 @@ func (u *Usage) read(pages []Digest) bool {
 // Bytes is the room that a set of objects takes on the disk.
 func (u *Usage) Bytes(need *Need) (bytes int64) {
 	for number, size := range u.measure() {
-		if need.has(int32(number)) {
+		if need.has(number) {
 			bytes += size
 		}
 	}
@@ -82,9 +81,9 @@ func (u *Usage) Total() (bytes int64) {
 
 func (u *Usage) measure() []int64 {
 	if u.sizes == nil {
-		u.sizes = make([]int64, len(u.pool.numbers))
-		for sum, number := range u.pool.numbers {
-			status, _ := disk.WorkingDir().Lstat(u.pool.path(sum)) // one that has gone takes none
+		u.sizes = make([]int64, len(u.pool.objects))
+		for number := range u.sizes {
+			status, _ := disk.WorkingDir().Lstat(u.pool.pathOf(&u.pool.objects[number])) // one that has gone takes none
 			u.sizes[number] = status.Allocated
 		}
 	}

@@ -95,7 +95,7 @@ func (c Changes) AddTo(ctx context.Context, plan *journal.Plan, doable pool.Diff
 func (c Changes) AddLeanly(ctx context.Context, plan *journal.Plan, doable pool.Differences) {
 	linked, newDirs := hardLinked(doable), map[string]bool{}
 	var stepped pool.Differences
-	var riding []int32
+	riding := make([]int32, 0, len(doable))
 	for i, d := range doable {
 		if d.Was.IsLeaf() && newDirs[pathtable.Parent(d.Path)] && !linked[d.Path] {
 			riding = append(riding, int32(i))

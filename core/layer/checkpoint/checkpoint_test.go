@@ -10,12 +10,12 @@ import (
 	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/gitdir"
+	"example.com/quarters/core/home/tree"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/layer/layertest"
 	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/core/space/spacetest"
-	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/proc/proctest"
 )
 
@@ -48,14 +48,12 @@ func (s saver) save(saving checkpoint.Saving) checkpoint.Checkpoint {
 // wantSaved checks the files and links of a tree, and what it names as left out.
 func (s saver) wantSaved(c checkpoint.Checkpoint, i int, saved, leftOut string) {
 	s.t.Helper()
-	tree, err := s.x.Open(c, c.Trees[i], nil, nil)
-	spacetest.Must(s.t, err)
 	var got, gotLeft []string
-	for _, e := range tree.Entries {
-		if !e.Is(disk.Directory) {
+	spacetest.Must(s.t, s.x.EachEntry(c, c.Trees[i], func(e *tree.Entry) {
+		if e.IsLeaf() {
 			got = append(got, e.Path)
 		}
-	}
+	}))
 	for _, note := range c.Trees[i].LeftOut {
 		gotLeft = append(gotLeft, string(note.Path))
 	}

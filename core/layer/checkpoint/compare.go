@@ -8,7 +8,9 @@ import (
 	"example.com/quarters/assets"
 	"example.com/quarters/core/files/pool"
 	"example.com/quarters/core/files/threeway"
+	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/home/tree"
+	"example.com/quarters/platform/disk"
 )
 
 // Comparison sets one saved tree beside its root as it is now.
@@ -16,7 +18,7 @@ type Comparison struct {
 	Tree
 	// Saved lacks the files that are certainly unchanged.
 	Saved       pool.Tree
-	Now         tree.List
+	Now         tree.List // lacks most of those too
 	Differences pool.Differences
 	// Unknown holds the paths that either look left out.
 	Unknown map[string]bool
@@ -72,7 +74,7 @@ func (l *comparing) first(ctx context.Context, c Checkpoint, t Tree) (Comparison
 	if err := l.scan(ctx); err != nil || l.isStill(t) {
 		return Comparison{Tree: t}, err
 	}
-	unsure, err := l.beside(c, t, l.objects, l.Entries, nil)
+	unsure, err := l.beside(c, t)
 	if err != nil {
 		return Comparison{}, err
 	}
@@ -94,11 +96,13 @@ func (l *comparing) first(ctx context.Context, c Checkpoint, t Tree) (Comparison
 		return Comparison{}, err
 	}
 	if !l.taken.Equal(firstLook) {
-		if unsure, err = l.beside(c, t, l.objects, l.Entries, nil); err != nil {
+		if unsure, err = l.beside(c, t); err != nil {
 			return Comparison{}, err
 		}
 	}
-	return l.compare(ctx, t, unsure)
+	found, err := l.compare(ctx, t, unsure)
+	found.Now = t.thin(l.Entries, found.Differences)
+	return found, err
 }
 
 // other compares another checkpoint's version of the tree with the same look. It reports false if that cannot be had.
@@ -112,7 +116,7 @@ func (l *comparing) other(ctx context.Context, number int) (v threeway.Version, 
 	if l.isStill(t) {
 		return threeway.Version{Unknown: t.leftOutPaths(), TakenUnixNS: t.TakenUnixNS}, true
 	}
-	unsure, err := l.beside(c, t, l.objects, l.Entries, nil)
+	unsure, err := l.beside(c, t)
 	if err != nil {
 		return v, false
 	}
@@ -125,7 +129,7 @@ func (l *comparing) isStill(t Tree) bool {
 }
 
 func (l *comparing) compare(ctx context.Context, t Tree, unsure pool.Unsure) (found Comparison, err error) {
-	found = Comparison{Tree: t, Saved: unsure.Saved, Now: l.Entries, Unknown: t.leftOutPaths(), traitsOf: l.Traits}
+	found = Comparison{Tree: t, Saved: unsure.Saved, Unknown: t.leftOutPaths(), traitsOf: l.Traits}
 	for _, note := range l.Skipped {
 		// What has made way for a pipe or a socket is known to be gone.
 		if reasonOf(note.Reason) != special || found.Saved.Find(note.Path) == nil {
@@ -151,23 +155,51 @@ func (t Tree) leftOutPaths() map[string]bool {
 	return paths
 }
 
-// Open reads one of a checkpoint's trees, but for the files that are unchanged in a list and are not needed.
-func (x Context) Open(c Checkpoint, t Tree, now tree.List, needed func(path string) bool) (pool.Tree, error) {
-	unsure, err := x.beside(c, t, func() (*pool.Pool, error) { return pool.Open(poolDir(x.Space)) }, now, needed)
-	return unsure.Saved, err
+// EachEntry goes through one of a checkpoint's trees.
+func (x Context) EachEntry(c Checkpoint, t Tree, use func(*tree.Entry)) error {
+	objects, err := pool.Open(poolDir(x.Space))
+	if err != nil {
+		return err
+	}
+	index, err := t.open(objects)
+	if err == nil {
+		err = index.Each(use)
+	}
+	if err != nil {
+		return damaged(x.Space, c.Number, err)
+	}
+	return nil
 }
 
-func (x Context) beside(c Checkpoint, t Tree, objects func() (*pool.Pool, error), now tree.List, needed func(string) bool) (unsure pool.Unsure, err error) {
-	p, err := objects()
+func (l *comparing) beside(c Checkpoint, t Tree) (unsure pool.Unsure, err error) {
+	objects, err := l.objects()
 	if err != nil {
 		return unsure, err
 	}
-	index, err := t.open(p)
+	index, err := t.open(objects)
 	if err == nil {
-		unsure, err = index.Beside(now, needed)
+		unsure, err = index.Beside(l.Entries)
 	}
 	if err != nil {
-		return unsure, damaged(x.Space, c.Number, err)
+		return unsure, damaged(l.Space, c.Number, err)
 	}
 	return unsure, nil
+}
+
+// thin drops from a work tree's list the files that have no bearing on its differences, so that a second look has room.
+// What stays is the directories, git's own files, and the neighbours of each difference.
+func (t Tree) thin(now tree.List, differences pool.Differences) (kept tree.List) {
+	if t.Role == Agent {
+		return now
+	}
+	touched := map[string]bool{}
+	for _, d := range differences {
+		touched[pathtable.Parent(d.Path)] = true
+	}
+	for _, e := range now {
+		if _, _, inGit := t.GitDirOf(e.Path); inGit || e.Is(disk.Directory) || touched[pathtable.Parent(e.Path)] {
+			kept = append(kept, e)
+		}
+	}
+	return kept
 }

@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -16,7 +17,7 @@ func (x Context) RecordReturn(ctx context.Context, start *Checkpoint) ([]Compari
 		return nil, err
 	}
 	start.Unsaved = traced.Unsaved
-	returned, err := x.Save(ctx, start.Another(Return))
+	returned, err := x.Save(ctx, traced.toSave(start, Return))
 	if err != nil {
 		return traced.Trees, err
 	}
@@ -35,12 +36,21 @@ func (x Context) RecordEnd(ctx context.Context, start *Checkpoint) ([]Comparison
 	if !traced.Matters() && len(start.TakenBack) == 0 {
 		return traced.Trees, start.RecordIdle(x.Space)
 	}
-	end, err := x.Save(ctx, start.Another(End))
+	end, err := x.Save(ctx, traced.toSave(start, End))
 	if err != nil {
 		return traced.Trees, err
 	}
 	start.EndNumber, start.EndedUnixNS = end.Number, time.Now().UnixNano()
 	return traced.Trees, start.Rewrite(x.Space)
+}
+
+// toSave asks for the next checkpoint of a run that has just been traced.
+func (t Traced) toSave(start *Checkpoint, kind Kind) Saving {
+	s := start.Another(kind)
+	for _, found := range t.Trees {
+		s.Objects = cmp.Or(s.Objects, found.Saved.Pool())
+	}
+	return s
 }
 
 // RecordUnknownEnd closes the record of a run that ended while nothing watched it.

@@ -46,6 +46,7 @@ type look struct {
 	unreached []statefile.Name
 	codeOnly  bool
 	keep      map[string]bool
+	replaced  pool.Differences // by a restore, and so kept too
 	// part, if not nil, has the tops of all that is looked at, and towardsPart the directories above those.
 	part, towardsPart map[string]bool
 

@@ -24,8 +24,10 @@ type Saving struct {
 	Roots      []Root
 	// From is the checkpoint that a restore is about to read.
 	From int
-	// Replaced holds the real paths that a restore is about to replace, and the directories on the way. They are saved however they look.
-	Replaced map[string]bool
+	// Replaced are, for each root, the paths that a restore is about to replace. They are saved however they look.
+	Replaced map[Root]pool.Differences
+	// Objects is the pool, if the caller has it open already. A second listing of a large one takes much memory.
+	Objects *pool.Pool
 	// OnlyRestored has it hold no more than the paths in Restored.
 	OnlyRestored bool
 	Progress     work.Progress
@@ -37,7 +39,12 @@ type Saving struct {
 func (x Context) Save(ctx context.Context, s Saving) (Checkpoint, error) {
 	c, began := s.Checkpoint, time.Now()
 	c.CreatedUnixNS, c.PID = began.UnixNano(), os.Getpid()
-	lastDamage := work.Start(func() time.Time { return pool.Patrol(poolDir(x.Space), began) })
+	lastDamage := work.Start(func() time.Time {
+		if s.Objects != nil {
+			return time.Time{} // it would not know what a patrol finds now
+		}
+		return pool.Patrol(poolDir(x.Space), began)
+	})
 	defer lastDamage()
 	earlier, last, err := x.latest(s)
 	if err != nil {
@@ -95,11 +102,7 @@ func (c *Checkpoint) begin(sp space.Space) {
 
 func (x Context) lookToSave(s Saving, root Root, kept []statefile.Name) *look {
 	l := x.newLook(&s.Checkpoint, root, kept)
-	for path := range s.Replaced {
-		if rel, inside := disk.Below(path, string(root.Path)); inside {
-			l.keep[rel] = true
-		}
-	}
+	l.replaced = s.Replaced[root]
 	if s.OnlyRestored {
 		// No tree has an entry of this name. It keeps the part of a tree with nothing to restore from being the whole.
 		part := []statefile.Name{".."}
@@ -139,9 +142,11 @@ func (x Context) store(ctx context.Context, c *Checkpoint, changed map[int]*look
 		return err
 	}
 	defer func() { err = errors.Join(err, disk.RemoveTree(staged)) }()
-	objects, err := pool.Open(poolDir(x.Space))
-	if err != nil {
-		return err
+	objects := s.Objects
+	if objects == nil {
+		if objects, err = pool.Open(poolDir(x.Space)); err != nil {
+			return err
+		}
 	}
 	batch, err := objects.NewBatch(staged)
 	if err != nil {
@@ -159,7 +164,7 @@ func (x Context) store(ctx context.Context, c *Checkpoint, changed map[int]*look
 	meter := tree.NewMeter(entries, bytes, s.Progress)
 	for i, l := range changed {
 		before, _ := c.Trees[i].open(objects) // without it, every file is read
-		if c.Trees[i], err = l.save(ctx, batch, before, meter, s.Replaced); err != nil {
+		if c.Trees[i], err = l.save(ctx, batch, before, meter); err != nil {
 			return err
 		}
 	}
@@ -177,7 +182,7 @@ func (x Context) store(ctx context.Context, c *Checkpoint, changed map[int]*look
 	return pool.MoveIn(staged, poolDir(x.Space), strconv.FormatInt(c.CreatedUnixNS, 10))
 }
 
-func (l *look) save(ctx context.Context, batch *pool.Batch, before pool.Index, meter *tree.Meter, replaced map[string]bool) (t Tree, err error) {
+func (l *look) save(ctx context.Context, batch *pool.Batch, before pool.Index, meter *tree.Meter) (t Tree, err error) {
 	t = Tree{Root: l.root, TakenUnixNS: l.taken.UnixNano(), Print: l.print(), LeftOut: l.leftOut(), GitDirs: statefile.Names(l.gitDirs)}
 	if l.part != nil {
 		t.Part = statefile.Names(slices.Sorted(maps.Keys(l.part)))
@@ -188,10 +193,7 @@ func (l *look) save(ctx context.Context, batch *pool.Batch, before pool.Index, m
 	for _, path := range slices.Sorted(maps.Keys(l.spared)) {
 		t.Kept = append(t.Kept, statefile.Name(path))
 	}
-	saving := pool.Saving{Root: l.dir, Entries: l.Entries, Earlier: before, Live: true, Meter: meter}
-	if len(replaced) > 0 {
-		saving.AboutToGo = func(path string) bool { return replaced[l.root.Abs(path)] }
-	}
+	saving := pool.Saving{Root: l.dir, Entries: l.Entries, Earlier: before, AboutToGo: l.replaced.Has, Live: true, Meter: meter}
 	var passedOver []tree.Note
 	t.Index, passedOver, err = batch.Add(ctx, saving)
 	for _, note := range passedOver {

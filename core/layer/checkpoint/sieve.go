@@ -6,6 +6,7 @@ import (
 
 	"example.com/quarters/assets"
 	"example.com/quarters/core/base/statefile"
+	"example.com/quarters/core/files/pool"
 	"example.com/quarters/core/home/gitdir"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/home/tree"
@@ -86,7 +87,8 @@ func (l *look) mayRunCode(e *tree.Entry, inGit bool) bool {
 }
 
 func (l *look) unlessKept(path string, reason Reason) Reason {
-	if !l.keep[path] {
+	isReplaced := slices.ContainsFunc(l.replaced.At(path), func(d pool.Difference) bool { return d.Now != nil })
+	if !l.keep[path] && !isReplaced {
 		return reason
 	}
 	l.mu.Lock()

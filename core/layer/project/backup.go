@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"example.com/quarters/core/files/pool"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/home/sqlite"
+	"example.com/quarters/core/home/tree"
 	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/platform/disk"
@@ -20,12 +22,12 @@ func (r *restoring) backUp(ctx context.Context, onlyThat bool) (checkpoint.Check
 	s := r.Checkpoint.Another(r.kind)
 	s.From, s.Progress, s.Directory, s.OnlyRestored = r.Checkpoint.Number, r.report, statefile.Name(r.dir), onlyThat
 	s.Command = statefile.Name("quarters project " + r.Space.Name + " " + string(r.kind))
-	s.Takes, s.Replaced = r.whatItTakes(), map[string]bool{}
+	s.Takes, s.Replaced = r.whatItTakes(), map[checkpoint.Root]pool.Differences{}
 	for i, t := range r.trees {
-		for _, d := range r.edits[i].Differences {
-			for path := t.Abs(d.Path); d.Now != nil && path != string(t.Path) && !s.Replaced[path]; path = pathtable.Parent(path) {
-				s.Replaced[path] = true
-			}
+		s.Replaced[t.Root] = r.edits[i].Differences
+		// A first try may have added to the pool, and pruned it.
+		if !onlyThat {
+			s.Objects = cmp.Or(s.Objects, t.Saved.Pool())
 		}
 		for _, top := range t.undoableTops(r.edits[i].Differences) {
 			s.Restored = append(s.Restored, statefile.Name(t.Abs(top)))
@@ -62,7 +64,7 @@ func onlyModeDiffers(d pool.Difference) bool {
 }
 
 // lacking finds the paths that the backup has left out. It fails if it holds a file in another version than was compared.
-func (r *restoring) lacking(ctx context.Context, backup checkpoint.Checkpoint, t changedTree, edits pool.Differences) (map[string]bool, error) {
+func (r *restoring) lacking(backup checkpoint.Checkpoint, t changedTree, edits pool.Differences) (map[string]bool, error) {
 	own := backup.Trees[slices.Index(backup.Roots(), t.Root)]
 	unsaved := map[string]bool{}
 	for _, note := range own.LeftOut {
@@ -77,14 +79,18 @@ func (r *restoring) lacking(ctx context.Context, backup checkpoint.Checkpoint, t
 	if len(files) == 0 {
 		return unsaved, nil
 	}
-	saved, err := r.x.Open(backup, own, t.Now, files.Has)
-	if err != nil {
-		return nil, err
-	}
-	for _, d := range files {
-		if e := saved.Find(d.Path); e == nil || (e.SameAs == "" && !e.SameVersion(d.Now.Status)) {
-			return nil, fault.New(fault.Conflict, "%s changed just now, so nothing was changed", r.name(t.Abs(d.Path))).WithHint("try again")
+	held := make([]bool, len(files))
+	next := 0
+	err := r.x.EachEntry(backup, own, func(e *tree.Entry) {
+		for next < len(files) && tree.Compare(files[next].Path, e.Path) < 0 {
+			next++
 		}
+		if next < len(files) && files[next].Path == e.Path {
+			held[next] = e.SameAs != "" || e.SameVersion(files[next].Now.Status)
+		}
+	})
+	if i := slices.Index(held, false); err == nil && i >= 0 {
+		err = fault.New(fault.Conflict, "%s changed just now, so nothing was changed", r.name(t.Abs(files[i].Path))).WithHint("try again")
 	}
-	return unsaved, ctx.Err()
+	return unsaved, err
 }

@@ -114,7 +114,7 @@ func (r *restoring) backUpAndWrite(ctx context.Context, diskIsFull bool) error {
 		plan.Purpose = history.Purpose{Unrestore: r.Checkpoint.Number}
 	}
 	for i, t := range r.trees {
-		unsaved, err := r.lacking(ctx, backup, t, r.edits[i].Differences)
+		unsaved, err := r.lacking(backup, t, r.edits[i].Differences)
 		if err == nil && len(unsaved) > 0 {
 			err = r.complete(i, unsaved)
 		}
