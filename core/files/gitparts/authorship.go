@@ -11,21 +11,20 @@ import (
 	"example.com/quarters/core/text/human"
 )
 
-// authorship holds the signs of which work tree has moved a ref. The commits are those that a HEAD has been at since the wanted version.
+// authorship holds the signs of which work tree has moved a ref, from what each has done since the wanted version.
 type authorship struct {
 	*parts
 	ownBranches  map[string]bool
-	ownCommits   map[string]bool
+	ownCommits   map[string]bool     // made in the work trees of the change
 	checkedOutIn map[string]workTree // by branch, for the other work trees
-	visitedIn    map[string]workTree // by commit, likewise
-	standingIn   map[string]workTree // by the commit that each of those is at now
-	peeled       map[string]string
+	visited      map[string]bool     // the commits that those have moved to
+	peeled       map[string]string   // the commit of each tag
 }
 
 func (p *parts) findAuthorship(ctx context.Context, pending []string) authorship {
 	a := authorship{
 		parts: p, ownBranches: map[string]bool{}, ownCommits: map[string]bool{},
-		checkedOutIn: map[string]workTree{}, visitedIn: map[string]workTree{}, standingIn: map[string]workTree{},
+		checkedOutIn: map[string]workTree{}, visited: map[string]bool{},
 	}
 	if len(pending) == 0 {
 		return a
@@ -59,22 +58,18 @@ func (a authorship) noteOwn(ctx context.Context, w workTree) {
 		a.ownBranches[branch] = true
 	}
 	for _, e := range a.gained(ctx, w.file("logs/HEAD")) {
-		a.ownCommits[e.New] = true
+		if e.IsCommit() {
+			a.ownCommits[e.New] = true
+		}
 	}
 }
 
 func (a authorship) noteOther(ctx context.Context, w workTree) {
-	branches := a.branchesOf(ctx, threeway.Version{}, w)
-	for _, branch := range branches {
+	for _, branch := range a.branchesOf(ctx, threeway.Version{}, w) {
 		a.checkedOutIn[branch] = w
 	}
 	for _, e := range a.gained(ctx, w.file("logs/HEAD")) {
-		a.visitedIn[e.New] = w
-	}
-	if branches[0] == "" {
-		a.standingIn[strings.TrimSpace(string(a.read(ctx, threeway.Version{}, w.file("HEAD"))))] = w
-	} else {
-		a.standingIn[a.now.ids[branches[0]]] = w
+		a.visited[e.New] = true
 	}
 }
 
@@ -98,10 +93,10 @@ func (a authorship) judge(ctx context.Context, name string, about *threeway.Abou
 	if a.ownBranches[name] {
 		return true
 	}
-	_, visited := a.visitedIn[commit]
-	_, standing := a.standingIn[commit]
+	// Git does not record where a branch or a tag was made, so only one at a commit that was made here is known to be from here.
+	unclaimed := wanted == "" && len(a.others()) > 0 && !a.ownCommits[commit]
 	committedElsewhere := slices.ContainsFunc(a.gained(ctx, "logs/"+name), func(e gitdir.LogEntry) bool { return e.IsCommit() && !a.ownCommits[e.New] })
-	if committedElsewhere || visited || (standing && wanted == "") {
+	if committedElsewhere || a.visited[commit] || unclaimed {
 		about.Doubt = "may have been made in another work tree"
 	}
 	return true

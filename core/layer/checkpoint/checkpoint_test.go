@@ -123,6 +123,19 @@ func TestGitSaysWhatOnlyLooksAsIfItCouldBeLeftOut(t *testing.T) {
 	s.wantDifferences(c, "large", "node_modules/patched", "small.iso", "target/a")
 }
 
+func TestADatabaseIsSavedWithItsLogOrNotAtAll(t *testing.T) {
+	const database = "SQLite format 3\x00"
+	s := newSaver(t, files{
+		"app/whole": database, "app/whole-wal": "", "app/torn": database, "app/torn-wal": "", "app/torn-shm": "",
+		"app/travel": "prose", "app/travel-journal": "prose",
+	})
+	saving := s.Saving(checkpoint.Launch)
+	saving.Skip = []string{"torn-wal", "travel-journal"}
+	c := s.save(saving)
+	layertest.Change(t, s.Home+"/app", files{"whole": "x", "whole-wal": "x", "torn": "x", "torn-shm": "x", "travel": "x"})
+	s.wantDifferences(c, "travel", "whole", "whole-wal")
+}
+
 func TestARunCannotTakeWhatWasSavedOutOfSight(t *testing.T) {
 	s := newSaver(t, files{"app/src/a": "a", "app/src/b": "b"})
 	c := s.save(s.Saving(checkpoint.Launch))
