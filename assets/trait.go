@@ -86,9 +86,9 @@ func (t Trait) LoadsFiles() bool { return t.Has(Startup) && t.Has(Masked) }
 // RunsCode reports what runs when a shell, a tool or an agent starts.
 func (t Trait) RunsCode() bool { return t.Has(Startup | AgentCode) }
 
-// IsGuarded reports what must not be in a directory that passes through. A project
+// BarsPassingThrough reports what must not be in a directory that passes through. A project
 // keeps its own secrets, and what the settings hide in it is covered there.
-func (t Trait) IsGuarded() bool {
+func (t Trait) BarsPassingThrough() bool {
 	return t.Has(Startup) || t.Has(Hidden|Masked) && !t.Has(Found|Unwanted)
 }
 

@@ -21,8 +21,8 @@ import (
 // view is one of the manager's three tabs.
 type view interface {
 	Title() string
-	// Settle follows every update of the view that shows: it lays out, and starts to load what is missing.
-	Settle(size widget.Size) tea.Cmd
+	// LayOut follows every update of the view that shows: it lays out, and starts to load what is missing.
+	LayOut(size widget.Size) tea.Cmd
 	Draw() []string
 	// Keys are the view's own. A binding that does not apply now is there, but off.
 	Keys() []keys.Table
@@ -80,7 +80,7 @@ func (m *model) openReview(name string) {
 
 func (m *model) Init() tea.Cmd {
 	m.measure()
-	return tea.Batch(m.settle(), m.desk.Watch())
+	return tea.Batch(m.layOut(), m.desk.Watch())
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
@@ -104,10 +104,10 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case resized:
 		m.measure()
 	}
-	return m, tea.Batch(cmd, m.settle(), m.dispatch())
+	return m, tea.Batch(cmd, m.layOut(), m.dispatch())
 }
 
-// View is empty: settle draws, since only it knows when a frame can have changed.
+// View is empty: layOut draws, since only it knows when a frame can have changed.
 func (m *model) View() string { return "" }
 
 func (m *model) measure() {
@@ -115,12 +115,12 @@ func (m *model) measure() {
 	m.terminal.Forget()
 }
 
-func (m *model) settle() (cmd tea.Cmd) {
+func (m *model) layOut() (cmd tea.Cmd) {
 	if m.fits() {
 		size := m.bodySize()
 		// What the view has just said may take a line from it.
-		if cmd = m.views[m.tab].Settle(size); size != m.bodySize() {
-			cmd = tea.Batch(cmd, m.views[m.tab].Settle(m.bodySize()))
+		if cmd = m.views[m.tab].LayOut(size); size != m.bodySize() {
+			cmd = tea.Batch(cmd, m.views[m.tab].LayOut(m.bodySize()))
 		}
 	}
 	m.terminal.Draw(m.frame())
@@ -147,7 +147,7 @@ func (m *model) dispatch() tea.Cmd {
 			break
 		}
 		m.desk.Notice = nil
-		cmds = append(cmds, keys.Dispatch(tables, m.held[0]), m.settle())
+		cmds = append(cmds, keys.Dispatch(tables, m.held[0]), m.layOut())
 	}
 	return tea.Batch(cmds...)
 }

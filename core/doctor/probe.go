@@ -110,5 +110,5 @@ func newScratch(dir string, h hostenv.Host) (scratch, error) {
 		return scratch{}, err
 	}
 	dir, err = disk.Resolve(dir)
-	return scratch{dir, spec, env}, errors.Join(err, spec.Furnish())
+	return scratch{dir, spec, env}, errors.Join(err, spec.MakeFiles())
 }

@@ -75,7 +75,7 @@ func (g *ground) makeReady() (*lock.Lock, error) {
 	}
 	realHome, err := store.Host.RealHome()
 	if err == nil {
-		err = cmp.Or(updateCleanHome(g.clean), g.clean.spec.Furnish())
+		err = cmp.Or(updateCleanHome(g.clean), g.clean.spec.MakeFiles())
 	}
 	if err == nil {
 		g.usersHome, err = inventory.Take(inventory.Options{Home: store.Host.Home(), RealHome: realHome, Moves: store.Host.Env, Store: store.Root})

@@ -68,7 +68,7 @@ func runLayered(s *session) (outcome Outcome, err error) {
 		return outcome, errors.Join(err, r.cancelRun())
 	}
 	r.layer.Close()
-	outcome.Exit = r.supervisor.Afterwards(outcome.Exit, func() { outcome.Aftermath, outcome.Unsettled = r.settle() })
+	outcome.Exit = r.supervisor.Afterwards(outcome.Exit, func() { outcome.Aftermath, outcome.Unsettled = r.afterProgram() })
 	outcome.Remarks = append(lent, outcome.Remarks...)
 	return outcome, nil
 }
@@ -131,7 +131,7 @@ func (r *layeredLaunch) attempt(recheck bool) (proc.Exit, error) {
 	if err := r.plan(activity.Mounted, env); err != nil {
 		return proc.Exit{}, err
 	}
-	if err := r.safeguard(env); err != nil {
+	if err := r.saveAndCover(env); err != nil {
 		return proc.Exit{}, err
 	}
 	ctx, stopTending := context.WithCancel(context.Background())

@@ -59,8 +59,8 @@ func (r *layeredLaunch) beginRun() (err error) {
 	return nil
 }
 
-// safeguard marks the run's processes, saves what passes through, and holds back what runs code there.
-func (r *layeredLaunch) safeguard(env hostenv.Env) error {
+// saveAndCover marks the run's processes, saves what passes through, and holds back what runs code there.
+func (r *layeredLaunch) saveAndCover(env hostenv.Env) error {
 	watch := r.watch
 	watch.Written = statefile.Names(r.written)
 	r.fence.Scratch, r.fence.Mark = r.fence.ScratchDir(), watch.ID.Mark(r.Space)

@@ -14,8 +14,8 @@ import (
 	"example.com/quarters/platform/proc"
 )
 
-// settle puts the run on record when its launch returns, and words the closing lines. If programs stay, the keeper takes over.
-func (r *layeredLaunch) settle() (review.Aftermath, error) {
+// afterProgram puts the run on record when its launch returns, and words the closing lines. If programs stay, the keeper takes over.
+func (r *layeredLaunch) afterProgram() (review.Aftermath, error) {
 	watch, left := r.watch, r.remaining()
 	if err := r.layer.Lock(); err != nil {
 		return review.Aftermath{}, err

@@ -71,7 +71,7 @@ func (s *session) prepare() (hostenv.Env, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.spec.Furnish(); err != nil {
+	if err := s.spec.MakeFiles(); err != nil {
 		return nil, err
 	}
 	return env, s.writeBindings(env)

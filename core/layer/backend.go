@@ -22,8 +22,8 @@ type backend interface {
 	Refresh(found *scan.Result) error
 	// Enclose returns the plan that shows the layer to a run.
 	Enclose(through []settings.Share, mounted []int) (sandbox.Plan, error)
-	// Witness adds to a run's note, until ctx ends, what a later scan needs to know of the run.
-	Witness(ctx context.Context, note io.Writer)
+	// WatchArrivals adds to a run's note, until ctx ends, what a later scan needs to know of the run.
+	WatchArrivals(ctx context.Context, note io.Writer)
 	// PrepareEdits prepares the layer for edits, which must each affect only their own path.
 	PrepareEdits(found *scan.Result) error
 	// MarkDeleted makes a path read as deleted. Its directory is in the layer.
@@ -54,5 +54,7 @@ func (l *Layer) Scan() (*scan.Result, error) { return scan.Find(l.Ledger, l.back
 // Skim is Scan for a launch, which does not pay for the new trees that earlier runs left.
 func (l *Layer) Skim() (*scan.Result, error) { return scan.Skim(l.Ledger, l.backend()) }
 
-// Witness lets the backend watch a run until ctx ends, and add what it sees to the run's note.
-func (l *Layer) Witness(ctx context.Context, note io.Writer) { l.backend().Witness(ctx, note) }
+// WatchArrivals lets the backend watch a run until ctx ends, and add what it sees to the run's note.
+func (l *Layer) WatchArrivals(ctx context.Context, note io.Writer) {
+	l.backend().WatchArrivals(ctx, note)
+}

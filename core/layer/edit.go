@@ -18,7 +18,7 @@ import (
 
 // PrepareEdits must come before Restore. It changes nothing that a scan or a run can see.
 func (l *Layer) PrepareEdits(found *scan.Result) error {
-	if err := found.Settle(); err != nil {
+	if err := found.RecordBases(); err != nil {
 		return err
 	}
 	if found.Editable {

@@ -133,7 +133,7 @@ func (l *Layer) holdsHiddenAgentsSecrets(e *scan.Entry) bool {
 
 func (l *Layer) follow(found *scan.Result) error {
 	saved := l.Saved()
-	if err := found.Settle(); err != nil {
+	if err := found.RecordBases(); err != nil {
 		return err
 	}
 	for _, rel := range found.Stranded {

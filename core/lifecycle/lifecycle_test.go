@@ -71,7 +71,7 @@ func TestARenamedHomeWorksAtItsNewPath(t *testing.T) {
 			return err
 		}},
 		"finished before a copy": {true, func(store space.Store) error {
-			_, held, err := lifecycle.Hold(store, "new")
+			_, held, err := lifecycle.OpenAlone(store, "new")
 			held.Release()
 			return err
 		}},

@@ -116,7 +116,7 @@ func Reach(pids []int, source, at string) (disk.Dir, error) {
 		if !m.enter(pid) || !proc.HasMount(pid, source, at) {
 			continue
 		}
-		overlay, _ := m.holdOverlay(pid, source, at)
+		overlay, _ := m.keepOverlay(pid, source, at)
 		fd, err := m.Fetch(step, overlay)
 		return disk.DirOf(fd, at), setupError(err)
 	}

@@ -64,7 +64,7 @@ func (m *mounter) join() (uintptr, error) {
 		m.Add(step, unix.SYS_UNSHARE, unix.CLONE_NEWNS)
 		own := m.Open(step, unix.SYS_OPENAT, here, m.Text("/proc/self/ns/mnt"), unix.O_RDONLY|unix.O_CLOEXEC)
 		m.Add(step, unix.SYS_SETNS, mounts, unix.CLONE_NEWNS)
-		overlay, split := m.holdOverlay(pid, m.Source, m.View.At)
+		overlay, split := m.keepOverlay(pid, m.Source, m.View.At)
 		m.split = split
 		m.Add(step, unix.SYS_SETNS, own, unix.CLONE_NEWNS)
 		return overlay, nil

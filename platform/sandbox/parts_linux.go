@@ -57,9 +57,9 @@ func (m *mounter) attachSpare(tree uintptr) uintptr {
 	return m.hold(m.View.At, unix.AT_RECURSIVE)
 }
 
-// holdOverlay returns a copy of a process's overlay with nothing mounted over it, and whether
+// keepOverlay returns a copy of a process's overlay with nothing mounted over it, and whether
 // that is in parts. The child must be in the process's namespaces, and may be left in a copy of them.
-func (m *mounter) holdOverlay(pid int, source, at string) (tree uintptr, split bool) {
+func (m *mounter) keepOverlay(pid int, source, at string) (tree uintptr, split bool) {
 	if !attachedTwice(pid, source, at) {
 		return m.hold(at, 0), false
 	}

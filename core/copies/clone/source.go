@@ -36,7 +36,7 @@ func Open(ctx context.Context, store space.Store, name string, opts filter.Optio
 	var held *lock.Lock
 	sp, err := lifecycle.OpenClean(store, name)
 	if !opts.DryRun {
-		sp, held, err = lifecycle.Hold(store, name)
+		sp, held, err = lifecycle.OpenAlone(store, name)
 	}
 	if err != nil {
 		return nil, err
@@ -154,8 +154,8 @@ func (s *Source) build(ctx context.Context, home *tree.Builder, report work.Prog
 }
 
 // Complete finishes a built home. One that lost its credentials first gets the standard files that went with them.
-func Complete(ctx context.Context, home *tree.Builder, furnish bool) error {
-	if furnish {
+func Complete(ctx context.Context, home *tree.Builder, withSkeleton bool) error {
+	if withSkeleton {
 		if err := skeleton.Complete(home.Path(".")); err != nil {
 			return err
 		}

@@ -34,7 +34,7 @@ type Comparison struct {
 
 // Compare sets a snapshot beside the home, at some paths or all. The space may be in use.
 func Compare(ctx context.Context, store space.Store, name, label string, paths []string) (*Comparison, error) {
-	sp, release, err := holdSnapshots(store, name, label)
+	sp, release, err := openLocked(store, name, label)
 	if err != nil {
 		return nil, err
 	}

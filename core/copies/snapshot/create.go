@@ -208,6 +208,6 @@ func (t *taking) publish(s Snapshot, staged string) error {
 	if err := snapshotsOf(t.space).Publish(staged, s.Label); err != nil {
 		return err
 	}
-	_ = settle(t.space, s) // the snapshot is whole either way, and the next command settles it
+	_ = moveIntoPool(t.space, s) // the snapshot is whole either way, and the next command settles it
 	return nil
 }

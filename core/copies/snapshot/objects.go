@@ -16,7 +16,7 @@ const (
 func openPool(sp space.Space, all []Snapshot) (*pool.Pool, error) {
 	for _, s := range all {
 		if s.Damage == nil {
-			if err := settle(sp, s); err != nil {
+			if err := moveIntoPool(sp, s); err != nil {
 				return nil, err
 			}
 		}
@@ -24,8 +24,8 @@ func openPool(sp space.Space, all []Snapshot) (*pool.Pool, error) {
 	return pool.Open(sp.SnapshotsDir() + poolName)
 }
 
-// settle moves the objects that a snapshot was published with into the pool.
-func settle(sp space.Space, s Snapshot) error {
+// moveIntoPool moves the objects that a snapshot was published with into the pool.
+func moveIntoPool(sp space.Space, s Snapshot) error {
 	from := snapshotsOf(sp).Path(s.Label) + batchName
 	if found, err := disk.Lookup(from); found == nil {
 		return err

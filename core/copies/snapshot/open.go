@@ -63,9 +63,9 @@ func (o opened) lost(paths []string) error {
 	return o.damaged(fmt.Errorf("%w: %s", pool.ErrAltered, human.List(paths, 5)))
 }
 
-// holdSnapshots is for work that leaves the home alone. Sharing the lease keeps
+// openLocked is for work that leaves the home alone. Sharing the lease keeps
 // out whatever takes it alone, and a lock on the directory keeps out the rest.
-func holdSnapshots(store space.Store, name, label string) (sp space.Space, release func(), err error) {
+func openLocked(store space.Store, name, label string) (sp space.Space, release func(), err error) {
 	if sp, err = lifecycle.OpenClean(store, name); err != nil {
 		return sp, nil, err
 	}

@@ -13,7 +13,7 @@ import (
 // Remove deletes a snapshot, damaged or not, and the contents that no other
 // needs. One of a newer format is left alone. The space may be in use.
 func Remove(store space.Store, name, label string) error {
-	sp, release, err := holdSnapshots(store, name, label)
+	sp, release, err := openLocked(store, name, label)
 	if err != nil {
 		return err
 	}

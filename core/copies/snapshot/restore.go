@@ -25,7 +25,7 @@ func Restore(ctx context.Context, store space.Store, name, label string, paths [
 	if err := remakeHome(store, name, label); err != nil {
 		return Snapshot{}, filter.Report{}, err
 	}
-	sp, held, err := lifecycle.Hold(store, name)
+	sp, held, err := lifecycle.OpenAlone(store, name)
 	if err != nil {
 		return Snapshot{}, filter.Report{}, err
 	}

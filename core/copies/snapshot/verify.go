@@ -11,7 +11,7 @@ import (
 
 // Verify reads all of a snapshot, and fails if any of it is missing or altered. The space may be in use.
 func Verify(ctx context.Context, store space.Store, name, label string, report work.Progress) (Snapshot, error) {
-	sp, release, err := holdSnapshots(store, name, label)
+	sp, release, err := openLocked(store, name, label)
 	if err != nil {
 		return Snapshot{}, err
 	}

@@ -59,7 +59,7 @@ func (s *Survey) visitHit(name, path, maskAs string, reason secret.Reason) {
 	if maskAs == "" || traits.IsCached() {
 		found = assets.Found | assets.Hidden
 	}
-	if traits.IsGuarded() {
+	if traits.BarsPassingThrough() {
 		found = found.Without(assets.Found) // it still keeps its directory from passing through
 	}
 	s.Mark(at, found)

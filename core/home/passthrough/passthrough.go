@@ -89,12 +89,12 @@ func Obstacle(path string, home *inventory.Survey) string {
 		return "holds start-up files"
 	}
 	for _, other := range home.Known {
-		if inHome && disk.Within(other, rel) && home.Present(other) && home.Of(other).IsGuarded() {
+		if inHome && disk.Within(other, rel) && home.Present(other) && home.Of(other).BarsPassingThrough() {
 			return holds(other, home.Of(other), home)
 		}
 	}
 	for other, traits := range home.Outside {
-		if traits.IsGuarded() && disk.Within(other, path) || (traits.IsGuarded() || traits.Has(assets.Hidden)) && disk.Within(path, other) {
+		if traits.BarsPassingThrough() && disk.Within(other, path) || (traits.BarsPassingThrough() || traits.Has(assets.Hidden)) && disk.Within(path, other) {
 			return holds(other, traits, home)
 		}
 	}

@@ -26,7 +26,7 @@ type Spec struct {
 	Confined   bool                             // whatever the seal
 	Inherit    []string                         // names, without globs
 	Values     map[string]string                // the settings' own
-	Notice     func(format string, args ...any) // hears what Furnish did to the home, or could not
+	Notice     func(format string, args ...any) // hears what MakeFiles did to the home, or could not
 	// ReadOnlyOutside reports a path outside the home where a layered run may not write. It is nil for other launches.
 	ReadOnlyOutside func(path string) bool
 }

@@ -38,13 +38,13 @@ func TestToolchainsAreTheOutermostThatExistAndNeverTheHome(t *testing.T) {
 	}
 }
 
-func BenchmarkBuildAndFurnish(b *testing.B) {
+func BenchmarkBuildAndMakeFiles(b *testing.B) {
 	spec := newSpec(b, b.TempDir(), "PATH=/usr/bin")
 	for b.Loop() {
 		if _, err := spec.Build(); err != nil {
 			b.Fatal(err)
 		}
-		if err := spec.Furnish(); err != nil {
+		if err := spec.MakeFiles(); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -23,7 +23,7 @@ func (s Spec) gnupgLink() string {
 }
 
 // PlainHome returns a path to the home that needs no quoting in a shell, a config file or
-// PATH: the home itself if possible, else a link that Furnish makes.
+// PATH: the home itself if possible, else a link that MakeFiles makes.
 func PlainHome(runtimeDir, home string) string {
 	if human.ShellWord(home) == home && !strings.Contains(home, ":") {
 		return home

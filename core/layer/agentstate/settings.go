@@ -87,7 +87,7 @@ func keepWaiting(l *layer.Layer, all []delivery) error {
 	for _, d := range all {
 		if err == nil && !left[d.entry.Rel] {
 			err = l.RebaseOn(d.entry.Rel, d.entry.Target(), d.home)
-			l.Hold(d.entry.Rel)
+			l.MarkHeld(d.entry.Rel)
 		}
 	}
 	return err

@@ -66,7 +66,7 @@ func cover(l *layer.Layer, path string, holdable bool, plan *sandbox.Plan) error
 		}
 	}
 	if !actual.IsDir() {
-		l.Hold(rel)
+		l.MarkHeld(rel)
 	}
 	plan.Held = append(plan.Held, sandbox.Held{Path: path, Version: l.SeenAt(rel), IsDir: actual.IsDir()})
 	return nil

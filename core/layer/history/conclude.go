@@ -85,7 +85,7 @@ func concludeUndo(l *layer.Layer, j *journal.Journal, p Purpose) error {
 	}
 	if found, err := l.Skim(); err != nil {
 		return err
-	} else if err := worktrees.Hold(l, found); err != nil {
+	} else if err := worktrees.Lock(l, found); err != nil {
 		return err
 	}
 	// With a step skipped, the record holds the only copy of what that step replaced.

@@ -103,7 +103,7 @@ func conclude(l *layer.Layer, j *journal.Journal) error {
 		err = concludeUndo(l, j, p)
 	}
 	if err == nil {
-		err = worktrees.Release(l.Space, false)
+		err = worktrees.Unlock(l.Space, false)
 	}
 	if err != nil {
 		return err

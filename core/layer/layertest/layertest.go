@@ -86,7 +86,7 @@ func (f Fixture) Write(files spacetest.Files) {
 	f.With(func(l *layer.Layer) {
 		found, err := l.Scan()
 		spacetest.Must(f.t, err)
-		spacetest.Must(f.t, found.Settle())
+		spacetest.Must(f.t, found.RecordBases())
 		spacetest.Must(f.t, l.Save())
 	})
 }

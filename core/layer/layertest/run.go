@@ -53,16 +53,16 @@ func (f Fixture) Kill(watch *runs.Watch) { watch.Note.Close() }
 // Return is the return of a launch whose run goes on.
 func (f Fixture) Return(watch *runs.Watch) runs.Settled {
 	f.t.Helper()
-	return f.settle(watch, runs.Remaining{Programs: []proc.Process{{Command: "tmux"}}})
+	return f.finish(watch, runs.Remaining{Programs: []proc.Process{{Command: "tmux"}}})
 }
 
 // End is the end of a run's last program.
 func (f Fixture) End(watch *runs.Watch) runs.Settled {
 	f.t.Helper()
-	return f.settle(watch, runs.Remaining{})
+	return f.finish(watch, runs.Remaining{})
 }
 
-func (f Fixture) settle(watch *runs.Watch, left runs.Remaining) (done runs.Settled) {
+func (f Fixture) finish(watch *runs.Watch, left runs.Remaining) (done runs.Settled) {
 	f.t.Helper()
 	f.With(func(l *layer.Layer) {
 		var err error

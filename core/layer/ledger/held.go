@@ -80,8 +80,8 @@ func (l *Ledger) HeldEntries(gitDirs []statefile.Name) (entries []HeldEntry) {
 	return entries
 }
 
-// Hold marks the record of a file as that of one that is held back.
-func (l *Ledger) Hold(rel string) {
+// MarkHeld marks the record of a file as that of one that is held back.
+func (l *Ledger) MarkHeld(rel string) {
 	if record, ok := l.state.records[rel]; ok {
 		record.Held = true
 		l.Put(rel, record)

@@ -72,8 +72,8 @@ func (b Backend) Vanished(dir string, present []fs.FileInfo) ([]string, error) {
 // HomeHad is false, since all that a run could see has a record.
 func (Backend) HomeHad(scan.Entry, int64) bool { return false }
 
-// Witness has nothing to note, for the same reason.
-func (Backend) Witness(context.Context, io.Writer) {}
+// WatchArrivals has nothing to note, for the same reason.
+func (Backend) WatchArrivals(context.Context, io.Writer) {}
 
 // PrepareEdits has nothing to do: no entry speaks for another.
 func (Backend) PrepareEdits(*scan.Result) error { return nil }

@@ -26,7 +26,7 @@ type Backend struct {
 
 // New returns the overlay of a layer.
 func New(l *ledger.Ledger) Backend {
-	return Backend{l, sync.OnceValue(func() map[string]bool { return sightings(l) }), map[string]bool{".": false}}
+	return Backend{l, sync.OnceValue(func() map[string]bool { return notedArrivals(l) }), map[string]bool{".": false}}
 }
 
 // MarksDeletions is true: a deletion is a whiteout.

@@ -90,8 +90,8 @@ func openToRead(store space.Store, sp space.Space) (*layer.Layer, error) {
 	return l, err
 }
 
-// hold is openLayer, and also keeps the space from being removed or renamed meanwhile. Programs may go on in it.
-func hold(store space.Store, sp space.Space) (l *layer.Layer, release func(), err error) {
+// openLeased is openLayer, and also keeps the space from being removed or renamed meanwhile. Programs may go on in it.
+func openLeased(store space.Store, sp space.Space) (l *layer.Layer, release func(), err error) {
 	if err := layer.Check(sp); err != nil {
 		return nil, nil, err
 	}

@@ -42,7 +42,7 @@ type Result struct {
 
 // Restore takes changes back, all of them or none, after a checkpoint of its own.
 func Restore(ctx context.Context, store space.Store, sp space.Space, sel Selection, report work.Progress) (Result, error) {
-	l, release, err := hold(store, sp)
+	l, release, err := openLeased(store, sp)
 	if err != nil {
 		return Result{}, err
 	}

@@ -23,7 +23,7 @@ import (
 
 // Undo takes the last restore back, unless the user has changed its paths since.
 func Undo(ctx context.Context, store space.Store, sp space.Space, dir string, report work.Progress) (Result, error) {
-	l, release, err := hold(store, sp)
+	l, release, err := openLeased(store, sp)
 	if err != nil {
 		return Result{}, err
 	}

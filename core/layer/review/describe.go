@@ -50,7 +50,7 @@ func (r *Review) describe(name string, items []int) change.Row {
 		c.Type = typeOf(first.Stored)
 	}
 	version, cache, other := fnv.New128a(), false, false
-	var sighting []byte
+	var fields []byte
 	for n, i := range items {
 		it := r.items[i]
 		c.RunsAtStart = c.RunsAtStart || it.runsAtStart()
@@ -64,11 +64,11 @@ func (r *Review) describe(name string, items []int) change.Row {
 			c.Bytes += shown.Size()
 		}
 		// What is in a new tree lands wherever that does.
-		if sighting = append(append(sighting[:0], it.Rel...), 0); n == 0 || !inNewTree(r.items, it) {
-			sighting = append(sighting, it.Target()...)
+		if fields = append(append(fields[:0], it.Rel...), 0); n == 0 || !inNewTree(r.items, it) {
+			fields = append(fields, it.Target()...)
 		}
-		sighting = appendSighting(appendSighting(append(sighting, 0), it.Stored), it.Real)
-		_, _ = version.Write(sighting)
+		fields = appendVersion(appendVersion(append(fields, 0), it.Stored), it.Real)
+		_, _ = version.Write(fields)
 	}
 	c.Cache = cache && !other
 	for _, run := range r.runs {
@@ -91,8 +91,8 @@ func (it item) shown() fs.FileInfo {
 	return it.Real
 }
 
-// appendSighting adds what tells one version of a path from another. A directory's entries speak for themselves.
-func appendSighting(data []byte, info fs.FileInfo) []byte {
+// appendVersion adds what tells one version of a path from another. A directory's entries speak for themselves.
+func appendVersion(data []byte, info fs.FileInfo) []byte {
 	if info == nil {
 		return append(data, 0)
 	}

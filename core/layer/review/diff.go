@@ -68,7 +68,7 @@ func (r *Review) sides(it item) (ours, theirs []byte, isText bool, err error) {
 // explainRead reports a side that is no longer the one listed, which is also why most reads fail.
 func (r *Review) explainRead(it item, cause error) error {
 	for path, listed := range map[string]fs.FileInfo{r.layer.Path(it.Rel): it.Stored, it.Target(): it.Real} {
-		if now, _ := os.Lstat(path); listed != nil && string(appendSighting(nil, now)) != string(appendSighting(nil, listed)) {
+		if now, _ := os.Lstat(path); listed != nil && string(appendVersion(nil, now)) != string(appendVersion(nil, listed)) {
 			return stale(pathOf(it.name))
 		}
 	}

@@ -101,7 +101,7 @@ func (d discarder) forget(p picked) error {
 	if err := d.layer.Forget(d.found, append(rels, inside...)); err != nil {
 		return err
 	}
-	return worktrees.Release(d.Space, false)
+	return worktrees.Unlock(d.Space, false)
 }
 
 // unseal opens the directories that could not be read, and returns all that turns out to be inside them.
@@ -143,5 +143,5 @@ func (d discarder) forgetLive(p picked, left []bool) error {
 		}
 	}
 	d.Changes = d.rows()
-	return cmp.Or(err, worktrees.Release(d.Space, false))
+	return cmp.Or(err, worktrees.Unlock(d.Space, false))
 }

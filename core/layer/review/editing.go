@@ -59,7 +59,7 @@ func editLive(store space.Store, sp space.Space, do func(editing) error) (done b
 	if !(&ledger.Ledger{Space: sp}).Unsettled() && lock.Free(sp.LeasePath()) {
 		return false, nil
 	}
-	l, release, err := runs.Hold(store, sp)
+	l, release, err := runs.OpenLeased(store, sp)
 	if err != nil {
 		return true, err
 	}
@@ -73,7 +73,7 @@ func editLive(store space.Store, sp space.Space, do func(editing) error) (done b
 	}
 	r, err := read(l)
 	if err == nil {
-		err = r.found.Settle()
+		err = r.found.RecordBases()
 	}
 	if err != nil {
 		return true, err

@@ -143,7 +143,7 @@ func Abandon(store space.Store, sp space.Space) error {
 		if err := Finish(store, sp); fault.Is(err, fault.Unsupported) && !errors.Is(err, journal.ErrReadOnly) {
 			return err
 		}
-		_ = worktrees.Release(sp, true) // git worktree unlock does the same
+		_ = worktrees.Unlock(sp, true) // git worktree unlock does the same
 	}
 	if !Interrupted(sp) {
 		return nil
@@ -164,8 +164,8 @@ func Abandon(store space.Store, sp space.Space) error {
 	return nil
 }
 
-// Hold is Open, and also keeps the space from being removed or renamed meanwhile. Programs may go on in it.
-func Hold(store space.Store, sp space.Space) (l *layer.Layer, release func(), err error) {
+// OpenLeased is Open, and also keeps the space from being removed or renamed meanwhile. Programs may go on in it.
+func OpenLeased(store space.Store, sp space.Space) (l *layer.Layer, release func(), err error) {
 	if err := layer.Check(sp); err != nil {
 		return nil, nil, err
 	}

@@ -33,7 +33,7 @@ func (done *Settled) sendHome(l *layer.Layer, due agentstate.Due) error {
 	if err := done.writeBack(l, due); err != nil {
 		return err
 	}
-	return errors.Join(worktrees.Hold(l, done.Scan), worktrees.Release(l.Space, false))
+	return errors.Join(worktrees.Lock(l, done.Scan), worktrees.Unlock(l.Space, false))
 }
 
 // writeBack tries again if a program on the host saves the same file at the same moment.
@@ -51,7 +51,7 @@ func (done *Settled) tryWriteBack(l *layer.Layer, due agentstate.Due) (err error
 	if done.Scan, err = l.Skim(); err != nil {
 		return err
 	}
-	if err := cmp.Or(done.Scan.Settle(), l.Save()); err != nil {
+	if err := cmp.Or(done.Scan.RecordBases(), l.Save()); err != nil {
 		return err
 	}
 	changed, aside, err := agentstate.WriteBack(l, done.Scan, due)
@@ -67,7 +67,7 @@ func exchange(l *layer.Layer, running bool) error {
 	var done Settled
 	err := done.writeBack(l, isLogin)
 	if err == nil && running {
-		if err = done.Scan.Settle(); err == nil {
+		if err = done.Scan.RecordBases(); err == nil {
 			err = agentstate.Follow(l, done.Scan)
 		}
 	}

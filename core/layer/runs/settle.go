@@ -33,7 +33,7 @@ func (w *Watch) Settle(l *layer.Layer, left Remaining) (Settled, error) {
 	if w.Checkpoint != 0 {
 		done.Checkpoint = w.first(l.Space)
 	}
-	err := w.settle(l, &done, left)
+	err := w.putOnRecord(l, &done, left)
 	if disk.Full(err) {
 		err = fault.New(fault.ResourceLimit, "the disk is full, so the run is not yet on record: %w", err).
 			WithHint("its changes wait; see them, and discard some to make room, with: quarters home %s", l.Space.Name)
@@ -41,7 +41,7 @@ func (w *Watch) Settle(l *layer.Layer, left Remaining) (Settled, error) {
 	return done, err
 }
 
-func (w *Watch) settle(l *layer.Layer, done *Settled, left Remaining) error {
+func (w *Watch) putOnRecord(l *layer.Layer, done *Settled, left Remaining) error {
 	if err := resume(l); err != nil {
 		return err
 	}

@@ -37,7 +37,7 @@ type Watch struct {
 // Tend does the work that goes on beside a run, until ctx ends. member gives a process that has the run's mounts.
 func (w *Watch) Tend(ctx context.Context, l *layer.Layer, member func() int) {
 	store, sp := l.Store, l.Space
-	l.Witness(ctx, w.Note)
+	l.WatchArrivals(ctx, w.Note)
 	go w.followFiles(ctx, store, sp, member)
 	if w.Checkpoint != 0 && w.Interval > 0 {
 		go w.saveAtIntervals(ctx, store, sp)
@@ -154,7 +154,7 @@ func (w *Watch) saveAgain(ctx context.Context, l *layer.Layer) error {
 	if err != nil {
 		return err
 	}
-	return worktrees.Hold(l, found)
+	return worktrees.Lock(l, found)
 }
 
 // Follow is the keeper's part. It tends a run whose launch has returned, and settles it when its last program has ended.

@@ -17,9 +17,9 @@ import (
 // entry sets the layer's version of a path beside the user's and the base.
 func (s *scanner) entry(at position, version fs.FileInfo) (e Entry, err error) {
 	if s.usual.Cache != at.cache || s.usual.GitDir != at.gitDir {
-		s.usual = &particulars{sides: s.sides, Cache: at.cache, GitDir: at.gitDir}
+		s.usual = &sharedFields{sides: s.sides, Cache: at.cache, GitDir: at.gitDir}
 	}
-	e = Entry{particulars: s.usual, Rel: at.rel, Traits: at.traits, Stored: version, HoldsCaches: ledger.IsDir(version) && s.shared[at.rel]}
+	e = Entry{sharedFields: s.usual, Rel: at.rel, Traits: at.traits, Stored: version, HoldsCaches: ledger.IsDir(version) && s.shared[at.rel]}
 	if at.inHome {
 		if e.Real, err = disk.Lookup(e.Target()); errors.Is(err, fs.ErrPermission) {
 			e.own().Problem = "is in a directory of yours that cannot be read"

@@ -14,7 +14,7 @@ import (
 // Entry is one path at which the layer differs from the home. A scan may hold
 // hundreds of thousands, so its versions are mostly a disk.Brief, which has no name.
 type Entry struct {
-	*particulars
+	*sharedFields
 	Rel    string
 	Stored fs.FileInfo    // the layer's version; nil if it was deleted
 	Real   fs.FileInfo    // the user's version; nil if there is none
@@ -30,8 +30,8 @@ type Entry struct {
 	deleted int64 // when, if it was
 }
 
-// particulars are the fields that are alike in most entries. Those share one copy, so write only to what own returns.
-type particulars struct {
+// sharedFields are the fields that are alike in most entries. Those share one copy, so write only to what own returns.
+type sharedFields struct {
 	*sides
 	// Database is the path of the SQLite database that the entry is a log of.
 	Database string
@@ -47,9 +47,9 @@ type particulars struct {
 	taken, target string // empty unless they differ from what Rel implies
 }
 
-func (e *Entry) own() *particulars {
-	e.particulars = new(*e.particulars)
-	return e.particulars
+func (e *Entry) own() *sharedFields {
+	e.sharedFields = new(*e.sharedFields)
+	return e.sharedFields
 }
 
 // Taken is the path whose real file the entry changes. It is not Rel where a run replaced a dotfile link.

@@ -18,8 +18,8 @@ type scanner struct {
 	Result
 	caches
 	backend  Marks
-	outline  *outline     // nil if every tree is to be listed
-	usual    *particulars // those of the last entry, for the next to share
+	outline  *outline      // nil if every tree is to be listed
+	usual    *sharedFields // those of the last entry, for the next to share
 	since    int64
 	gitDirs  map[string]bool
 	ahead    ledger.Listings
@@ -75,7 +75,7 @@ func find(l *ledger.Ledger, backend Marks, outlined *outline) (*scanner, error) 
 			caches: known, backend: backend, outline: outlined,
 			since: l.Since().UnixNano(), gitDirs: l.GitDirs(), ahead: ledger.Listings{}, newLinks: map[string]map[string]bool{},
 		}
-		s.usual = &particulars{sides: s.sides}
+		s.usual = &sharedFields{sides: s.sides}
 		if err := s.walk(top); err != nil {
 			return nil, err
 		}

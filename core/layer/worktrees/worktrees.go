@@ -34,8 +34,8 @@ type note struct {
 
 func notesDir(sp space.Space) string { return sp.Root + "/layer/worktrees" }
 
-// Hold locks the entries of the work trees that wait in a scan, and points them at the real home.
-func Hold(l *layer.Layer, found *scan.Result) error {
+// Lock locks the entries of the work trees that wait in a scan, and points them at the real home.
+func Lock(l *layer.Layer, found *scan.Result) error {
 	added, moved := map[string]*scan.Entry{}, map[string]string{}
 	for _, e := range found.Entries {
 		if filepath.Base(e.Rel) != ".git" {
@@ -78,8 +78,8 @@ func lockedByUs(dir string) bool {
 	return string(reason) == lockReason
 }
 
-// Release deals with the entries whose trees no longer wait. With all, the layer is about to go.
-func Release(sp space.Space, all bool) error {
+// Unlock deals with the entries whose trees no longer wait. With all, the layer is about to go.
+func Unlock(sp space.Space, all bool) error {
 	files, failures := disk.List(notesDir(sp))
 	for _, file := range files {
 		path := notesDir(sp) + "/" + file.Name()

@@ -32,7 +32,7 @@ func added(t *testing.T, files spacetest.Files) (home string, sp space.Space) {
 	spacetest.Write(t, a.Home+"/"+entry, files)
 	found, err := l.Scan()
 	spacetest.Must(t, err)
-	spacetest.Must(t, worktrees.Hold(l, found))
+	spacetest.Must(t, worktrees.Lock(l, found))
 	return a.Home, sp
 }
 
@@ -54,7 +54,7 @@ func TestAnEntryFollowsTheFateOfItsTree(t *testing.T) {
 			if c.moveTo != "" {
 				spacetest.Must(t, os.Rename(sp.Home()+"/fix", home+"/"+c.moveTo))
 			}
-			spacetest.Must(t, worktrees.Release(sp, c.all))
+			spacetest.Must(t, worktrees.Unlock(sp, c.all))
 			spacetest.WantFiles(t, home, spacetest.Files{entry + "/locked": c.wantLock, entry + "/commondir": c.wantCommondir, "repo/.git/HEAD": ""})
 		})
 	}
@@ -67,7 +67,7 @@ func TestAnEntryThatIsTheUsersStays(t *testing.T) {
 	} {
 		t.Run(why, func(t *testing.T) {
 			home, sp := added(t, files)
-			spacetest.Must(t, worktrees.Release(sp, true))
+			spacetest.Must(t, worktrees.Unlock(sp, true))
 			spacetest.WantFiles(t, home+"/"+entry, files)
 		})
 	}

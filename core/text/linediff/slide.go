@@ -8,7 +8,7 @@ func slide(ids []rune, changed, opposite []bool) {
 	for r.start <= len(ids) {
 		r.end, r.facingEnd = runEnd(changed, r.start), runEnd(opposite, r.facingStart)
 		if r.end > r.start {
-			r.settle()
+			r.align()
 		}
 		r.start, r.facingStart = r.end+1, r.facingEnd+1
 	}
@@ -23,7 +23,7 @@ type run struct {
 	facingStart, facingEnd int
 }
 
-func (r *run) settle() {
+func (r *run) align() {
 	// Sweeping can join runs, which can then move further. A few sweeps are
 	// enough for real text, and keep the time linear for any.
 	const maxSweeps = 4

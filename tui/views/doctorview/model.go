@@ -66,8 +66,8 @@ func (m *Model) examine() ([]row, error) {
 	return rows, nil
 }
 
-// Settle lays the view out.
-func (m *Model) Settle(size widget.Size) tea.Cmd {
+// LayOut lays the view out.
+func (m *Model) LayOut(size widget.Size) tea.Cmd {
 	load := m.report.Want(m.desk.Rereads, m.examine)
 	if m.rows, _ = m.report.Last(); m.filter != "" {
 		m.rows = slices.DeleteFunc(slices.Clone(m.rows), func(r row) bool { return r.tool == nil || !m.filter.Admits(r.tool.Name) })

@@ -106,8 +106,8 @@ func (m *Model) open(name string) bool {
 	return true
 }
 
-// Settle lays the view out, and loads what the visible rows need.
-func (m *Model) Settle(size widget.Size) tea.Cmd {
+// LayOut lays the view out, and loads what the visible rows need.
+func (m *Model) LayOut(size widget.Size) tea.Cmd {
 	const narrowestList, widestList = 38, 72
 	m.refresh()
 	m.split.Resize(size, min(max(size.Width*9/20, narrowestList), widestList))

@@ -65,8 +65,8 @@ func (m *Model) selected() status.Space {
 	return *m.rows[m.list.Cursor]
 }
 
-// Settle lays the view out.
-func (m *Model) Settle(size widget.Size) tea.Cmd {
+// LayOut lays the view out.
+func (m *Model) LayOut(size widget.Size) tea.Cmd {
 	if m.compared != nil {
 		return m.compared.layOut(m.desk.Life(), size)
 	}

@@ -54,7 +54,7 @@ func (m *Model) Show(doc *Document, room widget.Size) {
 			m.top.row = m.layout().hunks[m.current-1]
 		}
 	}
-	m.settle()
+	m.clampScroll()
 }
 
 // Follow is Show for a later version of the document that shows. It keeps the place.
@@ -62,7 +62,7 @@ func (m *Model) Follow(doc *Document, room widget.Size) {
 	was := *m
 	if m.Show(doc, room); doc != was.doc && m.columns == was.columns && len(m.rows()) > 0 {
 		m.top = position{row: min(was.top.row, len(m.rows())-1)}
-		m.settle()
+		m.clampScroll()
 	}
 }
 
@@ -96,8 +96,8 @@ func (m *Model) end() position {
 
 func (m *Model) bottom() position { return m.walk(m.top, m.room.Height-1) }
 
-// settle leaves no room empty below the end, and keeps the current hunk among those on screen.
-func (m *Model) settle() {
+// clampScroll leaves no room empty below the end, and keeps the current hunk among those on screen.
+func (m *Model) clampScroll() {
 	bottom := m.bottom()
 	if bottom == m.end() {
 		m.top = m.walk(bottom, 1-m.room.Height)
@@ -114,7 +114,7 @@ func (m *Model) hunkAt(row int) int { return sort.SearchInts(m.layout().hunks, r
 func (m *Model) Move(lines int) {
 	before := m.top
 	m.top = m.walk(m.top, lines)
-	if m.settle(); m.top == before && lines != 0 {
+	if m.clampScroll(); m.top == before && lines != 0 {
 		m.NextHunk(max(min(lines, 1), -1))
 	}
 }
@@ -127,7 +127,7 @@ func (m *Model) Jump(toEnd bool) {
 	if m.top, m.current = (position{}), min(1, m.doc.hunks); toEnd {
 		m.top, m.current = m.end(), m.doc.hunks
 	}
-	m.settle()
+	m.clampScroll()
 }
 
 // NextHunk makes a later or an earlier hunk the current one, and scrolls if it is not all on screen.
@@ -140,7 +140,7 @@ func (m *Model) NextHunk(by int) {
 	if start := (position{row: m.layout().hunks[next-1]}); start.before(m.top) || m.bottom().row < m.lastRowOf(next) {
 		m.top = start
 	}
-	m.settle()
+	m.clampScroll()
 }
 
 func (m *Model) lastRowOf(hunk int) int {

@@ -42,7 +42,7 @@ func (m *Model) NextMatch(by int) {
 		if rows[at].hunk > 0 {
 			m.current = int(rows[at].hunk)
 		}
-		m.settle()
+		m.clampScroll()
 		return
 	}
 }

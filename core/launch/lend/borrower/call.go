@@ -11,8 +11,9 @@ import (
 	"sync"
 	"time"
 
-	"example.com/quarters/core/launch/lend/wire"
 	"golang.org/x/sys/unix"
+
+	"example.com/quarters/core/launch/lend/wire"
 )
 
 // borrow makes a call with this process's input and output.
@@ -25,7 +26,7 @@ func (b Borrower) borrow(call wire.Call) wire.Result {
 	return b.ask(call, files...)
 }
 
-// ask makes a call, and runs errands until its result comes.
+// ask makes a call, and runs tasks until its result comes.
 func (b Borrower) ask(call wire.Call, files ...*os.File) wire.Result {
 	lender, err := wire.Dial(b.Dir + "/" + wire.Socket)
 	if errors.Is(err, fs.ErrPermission) {
@@ -37,13 +38,13 @@ func (b Borrower) ask(call wire.Call, files ...*os.File) wire.Result {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	for err := lender.Send(call, files...); err == nil; {
-		var errand wire.Call
+		var task wire.Call
 		var given wire.Files
-		if given, err = lender.Receive(&errand); errand.Kind == wire.Done {
-			return errand.Result
+		if given, err = lender.Receive(&task); task.Kind == wire.Done {
+			return task.Result
 		}
 		if err == nil && len(given) > 0 {
-			go runErrand(ctx, errand, given[0], given[1:])
+			go doForLender(ctx, task, given[0], given[1:])
 		}
 	}
 	return ended()

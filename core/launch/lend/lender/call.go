@@ -25,15 +25,15 @@ func (c *call) stdin() *os.File  { return c.files[0] }
 func (c *call) stdout() *os.File { return c.files[1] }
 func (c *call) stderr() *os.File { return c.files[2] }
 
-// errand has the borrower do something inside the space, and waits for it.
-func (c *call) errand(errand wire.Call, files ...*os.File) (wire.Result, wire.Files) {
+// inSpace has the borrower do something inside the space, and waits for it.
+func (c *call) inSpace(task wire.Call, files ...*os.File) (wire.Result, wire.Files) {
 	var result wire.Result
 	var returned wire.Files
 	answer, far, err := wire.Pair()
 	if err == nil {
 		defer answer.Close()
 		defer context.AfterFunc(c.ctx, answer.Close)()
-		err = c.conn.Send(errand, append([]*os.File{far}, files...)...)
+		err = c.conn.Send(task, append([]*os.File{far}, files...)...)
 		far.Close()
 	}
 	if err == nil {
@@ -48,7 +48,7 @@ func (c *call) errand(errand wire.Call, files ...*os.File) (wire.Result, wire.Fi
 // gitInside runs git in the space. It closes the first two files, so that their other ends see when git is done.
 func (c *call) gitInside(stdin, stdout, stderr *os.File, args ...string) wire.Result {
 	defer wire.Files{stdin, stdout}.Close()
-	result, returned := c.errand(wire.Call{Kind: wire.Git, Args: statefile.Names(args)}, stdin, stdout, stderr)
+	result, returned := c.inSpace(wire.Call{Kind: wire.Git, Args: statefile.Names(args)}, stdin, stdout, stderr)
 	returned.Close()
 	return result
 }

@@ -54,14 +54,14 @@ func (l *lender) gitForCommand(c *call) wire.Result {
 			return l.refuse("a lent command's git runs in the space, and this one was given a secret")
 		}
 	}
-	result, returned := c.errand(wire.Call{Kind: wire.BareGit, Args: c.Args, Dir: c.Dir, Env: c.Env}, c.files...)
+	result, returned := c.inSpace(wire.Call{Kind: wire.BareGit, Args: c.Args, Dir: c.Dir, Env: c.Env}, c.files...)
 	returned.Close()
 	return result
 }
 
 // openInside returns a file as the run sees it, or nil.
 func (c *call) openInside(path string) *os.File {
-	_, files := c.errand(wire.Call{Kind: wire.Open, Args: []statefile.Name{statefile.Name(path)}})
+	_, files := c.inSpace(wire.Call{Kind: wire.Open, Args: []statefile.Name{statefile.Name(path)}})
 	if len(files) != 1 {
 		files.Close()
 		return nil

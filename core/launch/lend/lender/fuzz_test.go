@@ -36,7 +36,7 @@ func newFuzzedLender(f *testing.F) (l *lender, home string) {
 	return l, home
 }
 
-// send has the lender answer one message, with or without pipes. The run hangs up on every errand.
+// send has the lender answer one message, with or without pipes. The run hangs up on every task.
 func send(t *testing.T, l *lender, message []byte, withPipes bool) {
 	lendersEnd, far, err := wire.Pair()
 	spacetest.Must(t, err)

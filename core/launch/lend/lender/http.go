@@ -103,18 +103,18 @@ func (l *lender) pushHTTP(c *call, remote hostgit.Remote) wire.Result {
 		return wire.Failure("%v", err)
 	}
 	defer context.AfterFunc(c.ctx, ends.Close)()
-	guard := &pushGuard{lender: l, call: c, remote: remote}
+	check := &pushCheck{lender: l, call: c, remote: remote}
 	var result wire.Result
 	var running sync.WaitGroup
 	running.Go(func() { result = c.gitInside(gitIn, gitOut, c.stderr(), statefile.Paths(c.Args)...) })
 	running.Go(func() {
 		defer toGit.Close()
-		guard.listen(c.stdin(), toGit)
+		check.listen(c.stdin(), toGit)
 	})
 	toHelper, request := c.stdout(), push.Unwrap(fromGit)
-	answered := guard.pass(request, toGit, push.Wrap(toHelper))
+	answered := check.pass(request, toGit, push.Wrap(toHelper))
 	_, _ = io.Copy(io.Discard, request)
-	if guard.sent.Load() != nil {
+	if check.sent.Load() != nil {
 		_, _ = io.WriteString(toHelper, push.Flush)
 	}
 	if answered {
@@ -123,5 +123,5 @@ func (l *lender) pushHTTP(c *call, remote hostgit.Remote) wire.Result {
 	// The last flush is the lender's own, so that no second request can follow the one that was judged.
 	_, _ = io.Copy(toHelper, io.MultiReader(strings.NewReader(push.Flush), fromGit))
 	running.Wait()
-	return guard.conclude(result)
+	return check.conclude(result)
 }

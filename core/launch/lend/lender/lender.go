@@ -1,7 +1,7 @@
 // Package lender is the host's side of a lend: work that the keeper does for one launch,
 // with the user's credentials and no terminal. It reads git's set-up once, before the
 // run starts. After that it opens nothing in the repository, which the run can write:
-// whatever needs the repository is an errand for the borrower, inside the space.
+// whatever needs the repository is a task for the borrower, inside the space.
 package lender
 
 import (
@@ -34,7 +34,7 @@ func Begin(terms wire.Terms) (ready wire.Ready, end func() (remarks []string), e
 	l := &lender{Terms: terms}
 	ctx, cancelCalls := context.WithCancel(context.Background())
 	var stopListening func()
-	if ready, err = l.furnish(); err == nil {
+	if ready, err = l.makeFiles(); err == nil {
 		stopListening, err = wire.Listen(string(l.Shared)+"/"+wire.Socket, func(conn *wire.Conn) { l.answer(ctx, conn, l.dispatch) })
 	}
 	if err != nil {

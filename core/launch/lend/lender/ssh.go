@@ -80,14 +80,14 @@ func (l *lender) pushSSH(c *call, remote hostgit.Remote) wire.Result {
 		return wire.ResultOf(ssh, err)
 	}
 	// If ssh fails, git sends nothing until it has heard so.
-	guard := &pushGuard{lender: l, call: c, remote: remote}
+	check := &pushCheck{lender: l, call: c, remote: remote}
 	go func() {
 		defer toServer.Close()
-		if guard.pass(c.stdin(), c.stdout(), toServer); guard.sent.Load() == nil {
+		if check.pass(c.stdin(), c.stdout(), toServer); check.sent.Load() == nil {
 			_, _ = io.WriteString(toServer, push.Flush) // an empty push, which the server takes quietly
 		}
 	}()
-	guard.listen(fromServer, c.stdout())
+	check.listen(fromServer, c.stdout())
 	fromServer.Close()
-	return guard.conclude(explainSSH(wire.ResultOf(ssh, ssh.Wait())))
+	return check.conclude(explainSSH(wire.ResultOf(ssh, ssh.Wait())))
 }

@@ -1,5 +1,5 @@
 // Package wire is what the processes of a lend say to each other. The supervisor gives the
-// lender its Terms. A borrower makes one Call, runs the errands that come back, and gets a Result.
+// lender its Terms. A borrower makes one Call, runs the tasks that come back, and gets a Result.
 package wire
 
 import (
@@ -82,7 +82,7 @@ func (l Lent) Words() string {
 // Kind says what a Call asks for.
 type Kind string
 
-// What a borrower asks, then the errands that it is sent on, then the end.
+// What a borrower asks, then the tasks that it is sent on, then the end.
 const (
 	Connect Kind = "connect" // to Address; over ssh, Args is the service
 	Sign    Kind = "sign"    // Data, for the git directory Dir

@@ -24,8 +24,8 @@ import (
 // emptyRepository is where git runs on the host, below the lender's own directory.
 const emptyRepository = "empty.git"
 
-// furnish reads the host's set-up, and makes the files by which the run finds the lend.
-func (l *lender) furnish() (ready wire.Ready, err error) {
+// makeFiles reads the host's set-up, and makes the files by which the run finds the lend.
+func (l *lender) makeFiles() (ready wire.Ready, err error) {
 	if l.self, err = os.Executable(); err != nil {
 		return ready, err
 	}
@@ -39,7 +39,7 @@ func (l *lender) furnish() (ready wire.Ready, err error) {
 	}
 	l.git, _ = exec.LookPath("git") // a lent command may need none
 	if slices.ContainsFunc(l.Lends, settings.Lend.IsGit) {
-		if err := l.furnishGit(&ready); err != nil {
+		if err := l.makeGitFiles(&ready); err != nil {
 			return ready, err
 		}
 	}
@@ -76,7 +76,7 @@ func (l *lender) record() error {
 	return os.WriteFile(wire.Record, data, 0o600)
 }
 
-func (l *lender) furnishGit(ready *wire.Ready) error {
+func (l *lender) makeGitFiles(ready *wire.Ready) error {
 	core, err := exec.Command("git", "--exec-path").Output()
 	if err != nil {
 		return fmt.Errorf("run git: %w", err)
@@ -96,16 +96,16 @@ func (l *lender) furnishGit(ready *wire.Ready) error {
 		ready.Notices = append(ready.Notices, fmt.Sprintf(
 			"The lend ignores the project's own %s, which a run can write. Set that in your global git config, under includeIf.", human.List(l.project.Ignored, 5)))
 	}
-	tools, err := l.furnishGitTools()
+	tools, err := l.makeGitTools()
 	ready.GitTools = statefile.Name(tools)
 	return cmp.Or(err, l.configureGit(),
 		os.MkdirAll(emptyRepository+"/objects", 0o700), os.Mkdir(emptyRepository+"/refs", 0o700),
 		os.WriteFile(emptyRepository+"/HEAD", []byte("ref: refs/heads/main\n"), 0o600))
 }
 
-// furnishGitTools mirrors git's directory of helpers, with the borrower for HTTP. Remotes then keep
+// makeGitTools mirrors git's directory of helpers, with the borrower for HTTP. Remotes then keep
 // their URLs. It outlives the launch, as a program that is left behind would have no git without it.
-func (l *lender) furnishGitTools() (dir string, err error) {
+func (l *lender) makeGitTools() (dir string, err error) {
 	entries, err := os.ReadDir(l.gitCore)
 	if err != nil {
 		return "", err

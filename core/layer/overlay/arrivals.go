@@ -25,7 +25,7 @@ const (
 	sawNothing   = "-" // it had nothing, though the kernel marks the run's file as a copy
 )
 
-type witness struct {
+type arrivalWatch struct {
 	upper    string
 	home     *inventory.Survey
 	since    int64
@@ -34,14 +34,14 @@ type witness struct {
 	noted    map[string]bool
 }
 
-// Witness notes, until ctx ends, whether the home has each path that a run writes.
+// WatchArrivals notes, until ctx ends, whether the home has each path that a run writes.
 // Where it fails or falls behind, a scan goes by the kernel's marks alone.
-func (o Backend) Witness(ctx context.Context, note io.Writer) {
-	w := witness{upper: o.Space.Home(), home: o.Survey(), since: o.Since().UnixNano(), note: note, noted: map[string]bool{}}
+func (o Backend) WatchArrivals(ctx context.Context, note io.Writer) {
+	w := arrivalWatch{upper: o.Space.Home(), home: o.Survey(), since: o.Since().UnixNano(), note: note, noted: map[string]bool{}}
 	go func() { _ = w.follow(ctx) }()
 }
 
-func (w *witness) follow(ctx context.Context) (err error) {
+func (w *arrivalWatch) follow(ctx context.Context) (err error) {
 	for range watch.EarlyLooks {
 		select {
 		case <-ctx.Done():
@@ -67,7 +67,7 @@ func (w *witness) follow(ctx context.Context) (err error) {
 }
 
 // enter watches a directory, and looks at what has arrived there already.
-func (w *witness) enter(dir string) {
+func (w *arrivalWatch) enter(dir string) {
 	path := filepath.Join(w.upper, dir)
 	if w.arrivals != nil {
 		_ = w.arrivals.Add(path) // the user may have run out of watches
@@ -78,7 +78,7 @@ func (w *witness) enter(dir string) {
 	}
 }
 
-func (w *witness) look(rel string, justArrived bool) {
+func (w *arrivalWatch) look(rel string, justArrived bool) {
 	if w.home.Of(rel).IsUncaught() || inventory.IsHeld(rel) {
 		return
 	}
@@ -93,28 +93,28 @@ func (w *witness) look(rel string, justArrived bool) {
 	}
 }
 
-func (w *witness) write(sighting string) {
-	if !w.noted[sighting] {
-		_, err := io.WriteString(w.note, sighting+"\x00")
-		w.noted[sighting] = err == nil
+func (w *arrivalWatch) write(observation string) {
+	if !w.noted[observation] {
+		_, err := io.WriteString(w.note, observation+"\x00")
+		w.noted[observation] = err == nil
 	}
 }
 
-// sightings reads the notes of the runs that are not settled yet.
-func sightings(l *ledger.Ledger) map[string]bool {
+// notedArrivals reads the notes of the runs that are not settled yet.
+func notedArrivals(l *ledger.Ledger) map[string]bool {
 	seen := map[string]bool{}
 	notes, _ := disk.List(l.RunsDir())
 	for _, note := range notes {
 		text, _ := disk.Read(l.RunsDir()+"/"+note.Name(), math.MaxInt32) // its run may just have been settled
 		whole := strings.Split(string(text), "\x00")
-		for _, sighting := range whole[:len(whole)-1] {
-			seen[sighting] = true
+		for _, observation := range whole[:len(whole)-1] {
+			seen[observation] = true
 		}
 	}
 	return seen
 }
 
-// HomeHad goes by what a witness saw, or else by the kernel's mark on a copy.
+// HomeHad goes by what a arrivalWatch saw, or else by the kernel's mark on a copy.
 func (o Backend) HomeHad(e scan.Entry, since int64) bool {
 	switch {
 	case o.sighted()[sawSomething+e.Rel]:

@@ -33,7 +33,7 @@ func readInside(t *testing.T, borrower *wire.Conn, path string) []byte {
 	return text
 }
 
-func TestAnErrandHandsOverAFileAsTheRunSeesIt(t *testing.T) {
+func TestATaskHandsOverAFileAsTheRunSeesIt(t *testing.T) {
 	b := newBorrower(t, "text", func(call wire.Call, _ wire.Files, borrower *wire.Conn) wire.Result {
 		return wire.Result{Data: readInside(t, borrower, string(call.Dir))}
 	})

@@ -10,9 +10,9 @@ import (
 	"example.com/quarters/platform/disk"
 )
 
-// Settle records the base of each change while the real path still shows it.
+// RecordBases records the base of each change while the real path still shows it.
 // The user may edit that path at any time afterwards. The caller saves the ledger.
-func (s *Result) Settle() error {
+func (s *Result) RecordBases() error {
 	if s.settled {
 		return nil
 	}

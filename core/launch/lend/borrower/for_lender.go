@@ -15,16 +15,16 @@ import (
 	"example.com/quarters/core/launch/lend/wire"
 )
 
-// runErrand does inside the space what the lender must not do on the host.
-func runErrand(ctx context.Context, errand wire.Call, answer *os.File, files wire.Files) {
+// doForLender does inside the space what the lender must not do on the host.
+func doForLender(ctx context.Context, task wire.Call, answer *os.File, files wire.Files) {
 	defer files.Close()
 	lender, err := wire.Adopt(answer)
 	if err != nil {
 		return
 	}
 	defer lender.Close()
-	args := statefile.Paths(errand.Args)
-	if errand.Kind == wire.Open {
+	args := statefile.Paths(task.Args)
+	if task.Kind == wire.Open {
 		if file, err := os.OpenFile(args[0], os.O_RDONLY|unix.O_NONBLOCK, 0); err == nil {
 			defer file.Close()
 			_ = lender.Send(wire.Result{}, file) // to a lender that is gone there is nothing to say
@@ -32,10 +32,10 @@ func runErrand(ctx context.Context, errand wire.Call, answer *os.File, files wir
 		return
 	}
 	git := exec.CommandContext(ctx, "git", args...)
-	if errand.Kind == wire.BareGit {
-		git.Dir = string(errand.Dir)
+	if task.Kind == wire.BareGit {
+		git.Dir = string(task.Dir)
 		git.Env, err = withoutCommands(git.Dir)
-		git.Env = append(git.Env, statefile.Paths(errand.Env)...)
+		git.Env = append(git.Env, statefile.Paths(task.Env)...)
 	}
 	if git.Stdin, git.Stdout, git.Stderr = files[0], files[1], files[2]; err == nil {
 		err = git.Run()

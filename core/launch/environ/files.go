@@ -24,16 +24,16 @@ func (s Spec) BinDir() string { return s.RuntimeDir + "/" + assets.BinDir }
 
 func (s Spec) standbyDir() string { return s.Space.Root + "/" + StandbyName }
 
-// Furnish makes the files, directories and links that the environment names. The system
+// MakeFiles makes the files, directories and links that the environment names. The system
 // may clear a runtime directory at any time, wholly or in part, so every launch checks it.
-func (s Spec) Furnish() error {
+func (s Spec) MakeFiles() error {
 	if err := space.MakeRuntimeDir(s.RuntimeDir); err != nil {
 		return err
 	}
-	return errors.Join(s.furnishRuntime(), s.furnishBin(), s.furnishStandby(), s.furnishHome(), s.linkKeychains(), s.hookProfiles())
+	return errors.Join(s.makeRuntimeFiles(), s.makeBin(), s.makeStandby(), s.makeHomeFiles(), s.linkKeychains(), s.hookProfiles())
 }
 
-func (s Spec) furnishRuntime() error {
+func (s Spec) makeRuntimeFiles() error {
 	dir := listing(s.RuntimeDir)
 	for _, name := range []string{assets.TempDir, assets.TmuxDir, assets.BinDir} {
 		dir.ensure(name, fs.ModeDir, disk.MakePrivate)
@@ -52,7 +52,7 @@ func (s Spec) furnishRuntime() error {
 	return dir.err
 }
 
-func (s Spec) furnishBin() error {
+func (s Spec) makeBin() error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
@@ -69,7 +69,7 @@ func (s Spec) furnishBin() error {
 	return dir.err
 }
 
-func (s Spec) furnishStandby() error {
+func (s Spec) makeStandby() error {
 	// They are written in order, so the last one stands for all.
 	if last, _ := disk.Lookup(s.standbyDir() + "/" + assets.Adapters[len(assets.Adapters)-1]); last != nil && last.Size() > 0 {
 		return nil
@@ -87,8 +87,8 @@ func (s Spec) furnishStandby() error {
 	return err
 }
 
-// furnishHome completes a clean home that lacks what keeps a tool inside it, as one from the earlier Quarters does.
-func (s Spec) furnishHome() error {
+// makeHomeFiles completes a clean home that lacks what keeps a tool inside it, as one from the earlier Quarters does.
+func (s Spec) makeHomeFiles() error {
 	if s.layered() {
 		return nil
 	}

@@ -17,8 +17,8 @@ func OpenClean(store space.Store, name string) (space.Space, error) {
 	return sp, err
 }
 
-// Hold opens a clean space and takes its lease alone, with any interrupted rename or restore finished.
-func Hold(store space.Store, name string) (space.Space, *lock.Lock, error) {
+// OpenAlone opens a clean space and takes its lease alone, with any interrupted rename or restore finished.
+func OpenAlone(store space.Store, name string) (space.Space, *lock.Lock, error) {
 	sp, err := OpenClean(store, name)
 	if err != nil {
 		return sp, nil, err
