@@ -27,7 +27,7 @@ func backend(store space.Store, sp space.Space) []Finding {
 	defer l.Close()
 	choice := l.Choice()
 	found := Finding{Check: "backend", Severity: Note, Message: "its backend is " + string(choice.Backend)}
-	if !l.Used() {
+	if !l.Ledger.Used() {
 		found.Message = "its backend is chosen at the first launch"
 	}
 	if choice.Fallback != "" {

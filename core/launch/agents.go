@@ -49,7 +49,7 @@ func (c agentChoice) hidden() []string {
 // checkAgents sees to it that this run asks only for the agents that it can have beside the runs under way.
 // It fails if it needs another.
 func (r *layeredLaunch) checkAgents(wanted *inventory.Concealment) error {
-	running := r.layer.Setup()
+	running := r.layer.Ledger.Setup()
 	lacking := slices.DeleteFunc(slices.Clone(r.agents.names), func(name string) bool { return !slices.Contains(running.HiddenAgents, name) })
 	switch {
 	case len(lacking) == 0 || running.Joinable:

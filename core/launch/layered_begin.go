@@ -117,7 +117,7 @@ func (r *layeredLaunch) noticeUnsaved(first checkpoint.Checkpoint) {
 	for _, t := range first.Trees {
 		for _, note := range t.LeftOut {
 			if note.Reason.IsUnexpected() {
-				names = append(names, fmt.Sprintf("%s (%s)", human.Tilde(t.Abs(string(note.Path)), r.layer.Survey().RealHome), note.Reason))
+				names = append(names, fmt.Sprintf("%s (%s)", human.Tilde(t.Abs(string(note.Path)), r.layer.Ledger.Survey().RealHome), note.Reason))
 			}
 		}
 	}
@@ -129,7 +129,7 @@ func (r *layeredLaunch) noticeUnsaved(first checkpoint.Checkpoint) {
 // describe names the run for its notes and checkpoints.
 func (r *layeredLaunch) describe() runs.Run {
 	const longest = 2000
-	cwd, _ := r.place.Dir(r.layer.Survey().RealHome) // planning says what is wrong with it
+	cwd, _ := r.place.Dir(r.layer.Ledger.Survey().RealHome) // planning says what is wrong with it
 	line := filepath.Base(cmp.Or(r.Shell, r.Space.DefaultShell))
 	if len(r.Command) > 0 {
 		// It is stored, and shown beside each change.

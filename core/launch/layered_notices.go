@@ -28,7 +28,7 @@ func (r *layeredLaunch) introduce(through settings.Shares, home *inventory.Surve
 	if !runs.FirstEntry(r.layer) {
 		return
 	}
-	hidden, masked := r.layer.Concealed()
+	hidden, masked := r.layer.Ledger.Secrets().Concealed()
 	if len(hidden) > 0 {
 		r.notices.add("Hidden, so the logins in them will fail: %s.", human.List(hidden, 8))
 	}
@@ -42,7 +42,7 @@ func (r *layeredLaunch) introduce(through settings.Shares, home *inventory.Surve
 
 // announceFinds is for a layer's first launch.
 func (r *layeredLaunch) announceFinds() {
-	home := r.layer.Survey()
+	home := r.layer.Ledger.Survey()
 	found := "Found secrets in " + human.Count(len(home.Finds), "file") + ", now masked or hidden."
 	switch {
 	case len(home.Finds) == 0:

@@ -18,7 +18,7 @@ import (
 // plan draws up how this run sees the layer, what passes through it, and what the run is lent.
 // mounted lists the processes that already have the layer's overlay.
 func (r *layeredLaunch) plan(mounted []int, env hostenv.Env) error {
-	home, err := r.layer.Home()
+	home, err := r.layer.Ledger.Home()
 	if err != nil {
 		return err
 	}

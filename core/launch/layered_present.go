@@ -23,7 +23,7 @@ func (r *layeredLaunch) searchForSecrets() error {
 	const staleAfter = 50 * time.Millisecond
 	began := time.Now()
 	surveyed := work.Start(func() error {
-		_, err := r.layer.Home()
+		_, err := r.layer.Ledger.Home()
 		return err
 	})
 	task := func(ctx context.Context, report work.Progress) (err error) {
@@ -33,7 +33,7 @@ func (r *layeredLaunch) searchForSecrets() error {
 	err := r.working("Searching your home for secrets", task)
 	// What needs the survey takes it again, and says why it fails.
 	if surveyed() != nil || time.Since(began) > staleAfter {
-		r.layer.Resurvey()
+		r.layer.Ledger.Resurvey()
 	}
 	return err
 }
@@ -60,7 +60,7 @@ func (r *layeredLaunch) conceal(home *inventory.Survey) (wanted inventory.Concea
 // refresh makes an idle layer follow the home as it is now.
 func (r *layeredLaunch) refresh(recheck bool) error {
 	r.difference = layer.Difference{}
-	isFirst := !r.layer.Used()
+	isFirst := !r.layer.Ledger.Used()
 	choice, err := r.layer.Choose(r.rules.Backend, recheck)
 	if err != nil {
 		return err
@@ -102,8 +102,8 @@ func (r *layeredLaunch) join() error {
 		return fault.New(fault.SpaceActive, "%q is running on the %s backend", r.Space.Name, running).
 			WithHint("use that one, or end what runs with: quarters stop %s", r.Space.Name)
 	}
-	home, err := r.layer.Home()
-	if err := cmp.Or(r.layer.CheckShareable(), err); err != nil {
+	home, err := r.layer.Ledger.Home()
+	if err := cmp.Or(r.layer.Ledger.Launches().CheckShareable(), err); err != nil {
 		return err
 	}
 	wanted, err := r.conceal(home)
@@ -115,7 +115,7 @@ func (r *layeredLaunch) join() error {
 	}
 	var names []string
 	for _, rel := range r.difference.Lacking {
-		if !r.layer.Survey().Of(rel).IsAgentState() {
+		if !r.layer.Ledger.Survey().Of(rel).IsAgentState() {
 			names = append(names, human.Tilde(home.Real(rel), home.RealHome))
 		}
 	}

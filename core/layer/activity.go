@@ -22,7 +22,7 @@ func RunsDir(sp space.Space) string { return (&ledger.Ledger{Space: sp}).RunsDir
 
 // Activity looks for runs. With no notes, it need not search the process table.
 func (l *Layer) Activity() (Activity, error) {
-	notes, err := disk.List(l.RunsDir())
+	notes, err := disk.List(l.Ledger.RunsDir())
 	if len(notes) == 0 {
 		return Activity{}, err
 	}
@@ -46,7 +46,7 @@ func (l *Layer) Activity() (Activity, error) {
 func (l *Layer) Uses() map[string]holders.Use {
 	census, _ := holders.Take(l.Store) // what can be seen of the process table is all there is to go by
 	if l.Choice().CoversHome() {
-		return census.Files(l.Space, l.Survey().RealHome)
+		return census.Files(l.Space, l.Ledger.Survey().RealHome)
 	}
 	return census.Files(l.Space, l.Space.Home())
 }

@@ -18,7 +18,7 @@ type Choice struct {
 func (c Choice) CoversHome() bool { return c.Backend == settings.Overlay }
 
 // Choice is what the last run used.
-func (l *Layer) Choice() Choice { return Choice{l.Setup().Backend, l.Setup().Fallback} }
+func (l *Layer) Choice() Choice { return Choice{l.Ledger.Setup().Backend, l.Ledger.Setup().Fallback} }
 
 // Choose picks the backend for a launch into a layer in which nothing runs. With
 // recheck, an overlay that has worked before is probed again.
@@ -31,7 +31,7 @@ func (l *Layer) Choose(forced settings.Backend, recheck bool) (Choice, error) {
 			return l.Choice(), err
 		}
 	}
-	home, err := l.Home()
+	home, err := l.Ledger.Home()
 	if err != nil {
 		return Choice{}, err
 	}

@@ -14,10 +14,14 @@ import (
 	"example.com/quarters/platform/disk"
 )
 
-// The edits in this file need a layer in which nothing runs.
+// IdleEditor changes a layer in which nothing runs.
+type IdleEditor struct{ layer *Layer }
 
-// PrepareEdits must come before Restore. It changes nothing that a scan or a run can see.
-func (l *Layer) PrepareEdits(found *scan.Result) error {
+// Idle gives that part of the layer.
+func (l *Layer) Idle() IdleEditor { return IdleEditor{l} }
+
+// Prepare must come before Restore. It changes nothing that a scan or a run can see.
+func (x IdleEditor) Prepare(found *scan.Result) error {
 	if err := found.RecordBases(); err != nil {
 		return err
 	}
@@ -25,17 +29,17 @@ func (l *Layer) PrepareEdits(found *scan.Result) error {
 		return nil
 	}
 	found.Editable = true
-	return l.backend().PrepareEdits(found)
+	return x.layer.backend().PrepareEdits(found)
 }
 
 // Restore makes a change wait again: a deletion if mode is nil, else a directory,
 // or a file or link that is taken from source. Parents must come first.
-func (l *Layer) Restore(rel string, mode *fs.FileMode, source string) error {
-	inLayer, err := l.makeDirs(pathtable.Parent(rel))
+func (x IdleEditor) Restore(rel string, mode *fs.FileMode, source string) error {
+	inLayer, err := x.makeDirs(pathtable.Parent(rel))
 	if err != nil || !inLayer {
 		return err
 	}
-	return l.EditAt(rel, func(path string) error {
+	return x.layer.Ledger.Files().EditAt(rel, func(path string) error {
 		if current, _ := os.Lstat(path); mode != nil && mode.IsDir() && ledger.IsDir(current) {
 			return os.Chmod(path, *mode)
 		}
@@ -44,30 +48,30 @@ func (l *Layer) Restore(rel string, mode *fs.FileMode, source string) error {
 		}
 		switch {
 		case mode == nil:
-			return l.backend().MarkDeleted(rel)
+			return x.layer.backend().MarkDeleted(rel)
 		case mode.IsDir():
-			return l.EndingWithMode(rel, *mode, func() error { return os.Mkdir(path, 0o700) })
+			return x.layer.Ledger.Files().EndingWithMode(rel, *mode, func() error { return os.Mkdir(path, 0o700) })
 		}
 		return disk.Link(source, path)
 	})
 }
 
 // RestoreTree makes a new directory wait again with all that is in it, unless an earlier try has moved it from source.
-func (l *Layer) RestoreTree(rel, source string) error {
+func (x IdleEditor) RestoreTree(rel, source string) error {
 	if kept, err := disk.Lookup(source); kept == nil {
 		return err
 	}
-	if inLayer, err := l.makeDirs(pathtable.Parent(rel)); err != nil || !inLayer {
+	if inLayer, err := x.makeDirs(pathtable.Parent(rel)); err != nil || !inLayer {
 		return err
 	}
-	return l.EditAt(rel, func(path string) error { return disk.Publish(source, path) })
+	return x.layer.Ledger.Files().EditAt(rel, func(path string) error { return disk.Publish(source, path) })
 }
 
 // Unseal makes a tree of the layer readable, so that a scan can list what is to be discarded.
 // What lies too deep for any path to name it is deleted at once.
-func (l *Layer) Unseal(rel string) error {
-	return disk.Walk(l.Path(rel), disk.Unbounded, func(below string, entry fs.DirEntry, err error) error {
-		path := filepath.Join(l.Path(rel), below)
+func (x IdleEditor) Unseal(rel string) error {
+	return disk.Walk(x.layer.Ledger.Path(rel), disk.Unbounded, func(below string, entry fs.DirEntry, err error) error {
+		path := filepath.Join(x.layer.Ledger.Path(rel), below)
 		if disk.Missing(err) && below != "." {
 			return nil // it went with a directory that was too deep
 		} else if err != nil {
@@ -85,33 +89,33 @@ func (l *Layer) Unseal(rel string) error {
 
 // makeDirs gives the layer a directory of its own at a path. It reports false,
 // and does nothing, if the path is inside something that waits as deleted or replaced.
-func (l *Layer) makeDirs(rel string) (bool, error) {
+func (x IdleEditor) makeDirs(rel string) (bool, error) {
 	if rel == "." {
 		return true, nil
 	}
-	if inLayer, err := l.makeDirs(pathtable.Parent(rel)); err != nil || !inLayer {
+	if inLayer, err := x.makeDirs(pathtable.Parent(rel)); err != nil || !inLayer {
 		return false, err
 	}
-	current, err := disk.Lookup(l.Path(rel))
+	current, err := disk.Lookup(x.layer.Ledger.Path(rel))
 	if err != nil || ledger.IsDir(current) {
 		return err == nil, err
 	}
-	record, recorded := l.Records()[rel]
-	replaced := current != nil && l.backend().Inspect(rel, current) != scan.Untouched
-	vanished := current == nil && recorded && !record.Pointer && !l.backend().MarksDeletions()
+	record, recorded := x.layer.Ledger.Records()[rel]
+	replaced := current != nil && x.layer.backend().Inspect(rel, current) != scan.Untouched
+	vanished := current == nil && recorded && !record.Pointer && !x.layer.backend().MarksDeletions()
 	if replaced || vanished {
 		return false, nil
 	}
-	actual, err := l.RealAt(rel)
+	actual, err := x.layer.Ledger.RealAt(rel)
 	if !ledger.IsDir(actual) {
 		return false, err
 	}
-	l.Put(rel, ledger.RecordOf(actual))
-	return true, l.EditAt(rel, func(path string) error {
+	x.layer.Ledger.Put(rel, ledger.RecordOf(actual))
+	return true, x.layer.Ledger.Files().EditAt(rel, func(path string) error {
 		// What is here is one of the backend's own links, and nothing may be written through it.
 		if err := disk.RemoveTree(path); err != nil {
 			return err
 		}
-		return l.EndingWithMode(rel, ledger.Permissions(actual.Mode()), func() error { return os.Mkdir(path, 0o700) })
+		return x.layer.Ledger.Files().EndingWithMode(rel, ledger.Permissions(actual.Mode()), func() error { return os.Mkdir(path, 0o700) })
 	})
 }

@@ -15,7 +15,7 @@ import (
 func (l *Layer) newEditor() (*live.Editor, error) {
 	// A run may be on its way in or out.
 	const patience = 2 * time.Second
-	if _, err := l.Home(); err != nil {
+	if _, err := l.Ledger.Home(); err != nil {
 		return nil, err
 	}
 	for deadline := time.Now().Add(patience); ; time.Sleep(10 * time.Millisecond) {
@@ -23,7 +23,7 @@ func (l *Layer) newEditor() (*live.Editor, error) {
 		if err != nil {
 			return nil, err
 		}
-		editor := &live.Editor{Ledger: l.Ledger, Own: l.ownIdle}
+		editor := &live.Editor{Ledger: l.Ledger, Own: l.Idle().own}
 		if !activity.Running {
 			editor.Top, err = disk.OpenDir(l.Space.Home())
 			return editor, err
@@ -39,8 +39,8 @@ func (l *Layer) newEditor() (*live.Editor, error) {
 	}
 }
 
-func (l *Layer) ownIdle(dir string) error {
-	inLayer, err := l.makeDirs(dir)
+func (x IdleEditor) own(dir string) error {
+	inLayer, err := x.makeDirs(dir)
 	if err == nil && !inLayer {
 		return fs.ErrNotExist
 	}

@@ -12,16 +12,16 @@ import (
 
 // usersVersion is what a run would see of the home at a path if the layer had no change there, and the record of that.
 func (l *Layer) usersVersion(rel string) (version *live.Version, record ledger.Record, err error) {
-	actual, err := l.RealAt(rel)
-	if actual == nil || !ledger.Ordinary(actual) || l.Survey().Of(rel).IsAbsent() {
+	actual, err := l.Ledger.RealAt(rel)
+	if actual == nil || !ledger.Ordinary(actual) || l.Ledger.Survey().Of(rel).IsAbsent() {
 		return nil, record, err
 	}
 	version = &live.Version{Mode: actual.Mode(), ModTime: actual.ModTime()}
-	record, shown, err := l.TakeForRun(rel, actual)
+	record, shown, err := l.Ledger.TakeForRun(rel, actual)
 	if shown == nil && ledger.IsFile(actual) {
-		version.Source = l.Survey().Real(rel)
-	} else if err == nil && l.Records()[rel].Held {
-		_, err = l.KeepOriginal(shown)
+		version.Source = l.Ledger.Survey().Real(rel)
+	} else if err == nil && l.Ledger.Records()[rel].Held {
+		_, err = l.Ledger.Originals().Keep(shown)
 	}
 	version.Data = l.backend().Shown(rel, actual, shown)
 	return version, record, err
@@ -44,7 +44,7 @@ func (l *Layer) FollowHome(entries []scan.Entry) (left map[string]bool, err erro
 		follow := func() error { return l.followLive(some, left) }
 		if len(some) > 0 {
 			if err = follow(); disk.Full(err) {
-				err = l.SpendReserve(follow)
+				err = l.Ledger.Reserve().Spend(follow)
 			}
 		}
 		if err != nil {
@@ -67,7 +67,7 @@ func (l *Layer) followLive(entries []scan.Entry, allLeft map[string]bool) error 
 			}
 			if taken[e.Rel] = nil; version != nil {
 				// A directory that is made anew shows nothing of the real one by itself.
-				record.Applied = version.Mode.IsDir() && (!e.StoredDir() || l.Records()[e.Rel].Applied)
+				record.Applied = version.Mode.IsDir() && (!e.StoredDir() || l.Ledger.Records()[e.Rel].Applied)
 				taken[e.Rel] = &record
 			}
 		}
@@ -77,13 +77,13 @@ func (l *Layer) followLive(entries []scan.Entry, allLeft map[string]bool) error 
 		switch {
 		case left[rel]:
 		case record == nil:
-			l.Unrecord(rel)
+			l.Ledger.Unrecord(rel)
 		default:
-			l.Put(rel, *record)
+			l.Ledger.Put(rel, *record)
 		}
 	}
 	if err == nil {
 		maps.Copy(allLeft, left)
 	}
-	return cmp.Or(err, l.Save())
+	return cmp.Or(err, l.Ledger.Save())
 }

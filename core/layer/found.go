@@ -35,7 +35,7 @@ func Finds(ctx context.Context, store space.Store, sp space.Space) (*inventory.S
 	if err != nil {
 		return nil, err
 	}
-	home, err := l.Home()
+	home, err := l.Ledger.Home()
 	l.Close()
 	if err != nil {
 		return nil, err

@@ -17,12 +17,12 @@ import (
 func (c Choice) CanHoldBack() bool { return c.CoversHome() || HasMounts() }
 
 // gitDirsIn lists the git directories that are known to be in some real directories, without a search of those.
-func (l *Layer) gitDirsIn(dirs []string, choice Choice) (gitDirs []string) {
+func (r refresher) gitDirsIn(dirs []string, choice Choice) (gitDirs []string) {
 	var candidates []string
 	for _, dir := range dirs {
 		candidates = append(candidates, dir, dir+"/.git")
-		for place := range l.GitDirs() {
-			if path := l.Survey().Real(place); disk.Within(path, dir) {
+		for place := range r.layer.Ledger.HeldBack().GitDirs() {
+			if path := r.layer.Ledger.Survey().Real(place); disk.Within(path, dir) {
 				candidates = append(candidates, path)
 			}
 		}
@@ -42,8 +42,8 @@ func (l *Layer) gitDirsIn(dirs []string, choice Choice) (gitDirs []string) {
 func (l *Layer) ShowGitDirsToo(dirs []string) error {
 	var all []string
 	var added []statefile.Name
-	for _, place := range l.Setup().ShownGitDirs {
-		all = append(all, l.Survey().Real(string(place)))
+	for _, place := range l.Ledger.Setup().ShownGitDirs {
+		all = append(all, l.Ledger.Survey().Real(string(place)))
 	}
 	for _, dir := range dirs {
 		if !slices.Contains(all, dir) {
@@ -53,12 +53,12 @@ func (l *Layer) ShowGitDirsToo(dirs []string) error {
 	if len(added) == 0 {
 		return nil
 	}
-	l.ShowGitDirs(all)
+	l.Ledger.HeldBack().Show(all)
 	records := map[string]ledger.Record{}
 	_, err := l.Editing(func(editor *live.Editor) error {
-		for _, held := range l.HeldEntries(added) {
-			stored, _ := disk.Lookup(l.Path(held.Rel))
-			waitsAsDeleted := l.Records()[held.Rel].DeletedUnixNS != 0
+		for _, held := range l.Ledger.HeldBack().Entries(added) {
+			stored, _ := disk.Lookup(l.Ledger.Path(held.Rel))
+			waitsAsDeleted := l.Ledger.Records()[held.Rel].DeletedUnixNS != 0
 			if waitsAsDeleted || (stored != nil && !stored.IsDir()) {
 				continue
 			}
@@ -76,10 +76,10 @@ func (l *Layer) ShowGitDirsToo(dirs []string) error {
 		return nil
 	})
 	if err != nil {
-		return errors.Join(err, l.Reload())
+		return errors.Join(err, l.Ledger.Reload())
 	}
 	for rel, record := range records {
-		l.Put(rel, record)
+		l.Ledger.Put(rel, record)
 	}
-	return l.Save()
+	return l.Ledger.Save()
 }

@@ -25,8 +25,8 @@ type Difference struct {
 
 // Join readies a layer in which programs run for one more launch, whose settings may be others than theirs.
 func (l *Layer) Join(rules settings.Settings, wanted inventory.Concealment) (d Difference, err error) {
-	home, err := l.Home()
-	setup := l.Setup()
+	home, err := l.Ledger.Home()
+	setup := l.Ledger.Setup()
 	if err != nil || slices.Equal(rules.Hide, setup.Hide) && slices.Equal(rules.Show, setup.Show) && wanted.Equal(home.Concealment) {
 		return d, err
 	}
@@ -90,8 +90,8 @@ func (l *Layer) makeWays(rels []string, allowed *inventory.Survey) error {
 			if !stored.IsDir() {
 				record.Idle = disk.StampOf(stored)
 			}
-			l.Put(rel, record)
+			l.Ledger.Put(rel, record)
 		}
 	}
-	return cmp.Or(err, l.Save())
+	return cmp.Or(err, l.Ledger.Save())
 }

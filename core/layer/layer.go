@@ -14,8 +14,14 @@ import (
 // Layer is a layered space, locked against other commands until Close. Runs may
 // still write to it. Whoever changes it must also have the space's lease alone.
 type Layer struct {
-	*ledger.Ledger
-	lock *lock.Lock
+	Store  space.Store // whose host is the home that the layer shows
+	Space  space.Space
+	Ledger *ledger.Ledger
+	lock   *lock.Lock
+}
+
+func newLayer(store space.Store, sp space.Space) *Layer {
+	return &Layer{Store: store, Space: sp, Ledger: &ledger.Ledger{Store: store, Space: sp}}
 }
 
 // Check fails for a space that has no layer.
@@ -32,7 +38,7 @@ func Open(store space.Store, sp space.Space) (*Layer, error) {
 	if err := Check(sp); err != nil {
 		return nil, err
 	}
-	l := &Layer{Ledger: &ledger.Ledger{Store: store.Beneath(sp), Space: sp}}
+	l := newLayer(store.Beneath(sp), sp)
 	if err := l.Lock(); err != nil {
 		return nil, err
 	}
@@ -50,7 +56,7 @@ func (l *Layer) lockThen(prepare func() error) (err error) {
 	} else if err != nil {
 		return err
 	}
-	if err = l.Reload(); err == nil {
+	if err = l.Ledger.Reload(); err == nil {
 		err = prepare()
 	}
 	if err != nil {
@@ -61,10 +67,10 @@ func (l *Layer) lockThen(prepare func() error) (err error) {
 
 // finishEdits deals with what an interrupted command left.
 func (l *Layer) finishEdits() error {
-	if err := l.Tidy(); err != nil || len(l.Removing()) == 0 {
+	if err := l.Ledger.Files().Tidy(); err != nil || len(l.Ledger.Removal().Entries()) == 0 {
 		return err
 	}
-	return l.finishRemoval()
+	return l.Idle().finishRemoval()
 }
 
 // Close unlocks the layer. What was scanned can still be read.

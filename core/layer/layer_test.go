@@ -37,7 +37,7 @@ func TestPartOfADeletedTreeGoesOnWaiting(t *testing.T) {
 		f.With(func(l *layer.Layer) {
 			found, err := l.Scan()
 			spacetest.Must(t, err)
-			spacetest.Must(t, l.Forget(found, []string{".config/tool", ".config/tool/a"}))
+			spacetest.Must(t, l.Idle().Forget(found, []string{".config/tool", ".config/tool/a"}))
 		})
 		f.WantWaiting("-.config/tool/b")
 	})
@@ -46,7 +46,7 @@ func TestPartOfADeletedTreeGoesOnWaiting(t *testing.T) {
 func TestAnInterruptedRemovalIsFinishedAndReadsAsNoDeletion(t *testing.T) {
 	layertest.OnEachBackend(t, files{".toolrc": "mine"}, func(t *testing.T, f layertest.Fixture) {
 		f.Write(files{".toolrc": "run", "new": "run"})
-		f.With(func(l *layer.Layer) { spacetest.Must(t, l.BeginRemoval([]string{".toolrc"})) })
+		f.With(func(l *layer.Layer) { spacetest.Must(t, l.Ledger.Removal().Begin([]string{".toolrc"})) })
 		f.WantWaiting("+new")
 	})
 }

@@ -9,31 +9,31 @@ import (
 )
 
 // drop removes entries with their records.
-func (l *Layer) drop(rels []string) error {
+func (x IdleEditor) drop(rels []string) error {
 	if len(rels) == 0 {
 		return nil
 	}
-	if err := l.BeginRemoval(rels); err != nil {
+	if err := x.layer.Ledger.Removal().Begin(rels); err != nil {
 		return err
 	}
-	return l.finishRemoval()
+	return x.finishRemoval()
 }
 
-func (l *Layer) finishRemoval() error {
-	if err := l.RemoveAll(l.Removing()); err != nil {
+func (x IdleEditor) finishRemoval() error {
+	if err := x.layer.Ledger.Removal().RemoveAll(x.layer.Ledger.Removal().Entries()); err != nil {
 		return err
 	}
-	for _, rel := range l.StillDeleted() {
-		if err := l.Restore(rel, nil, ""); err != nil {
+	for _, rel := range x.layer.Ledger.Removal().StillDeleted() {
+		if err := x.Restore(rel, nil, ""); err != nil {
 			return err
 		}
 	}
-	return l.EndRemoval()
+	return x.layer.Ledger.Removal().End()
 }
 
 // Forget drops the layer's version of some paths, so that they follow the home
 // again. A directory stays for as long as something in it does.
-func (l *Layer) Forget(found *scan.Result, rels []string) error {
+func (x IdleEditor) Forget(found *scan.Result, rels []string) error {
 	// One mark may have stood for a whole deleted tree, of which a part still waits.
 	forgotten := sync.OnceValue(func() map[string]bool { return pathtable.SetOf(rels) })
 	var stillDeleted []string
@@ -42,32 +42,32 @@ func (l *Layer) Forget(found *scan.Result, rels []string) error {
 			stillDeleted = append(stillDeleted, e.Rel)
 		}
 	}
-	if err := l.checkRoomForMarks(stillDeleted); err != nil {
+	if err := x.checkRoomForMarks(stillDeleted); err != nil {
 		return err
 	}
-	l.KeepDeleted(stillDeleted)
-	goBack := l.Mark()
-	err := l.forgetWhole(found, rels)
+	x.layer.Ledger.Removal().KeepDeleted(stillDeleted)
+	goBack := x.layer.Ledger.Savepoint()
+	err := x.forgetWhole(found, rels)
 	switch {
 	case !disk.Full(err):
 	case !goBack(): // the list of what is being removed did fit
-		err = l.SpendReserve(l.startOver)
+		err = x.layer.Ledger.Reserve().Spend(x.layer.startOver)
 	default:
 		// What settling has added can wait, and would not fit in the reserve.
-		err = l.SpendReserve(func() error { return l.forgetWithoutRoom(found, rels) })
+		err = x.layer.Ledger.Reserve().Spend(func() error { return x.forgetWithoutRoom(found, rels) })
 	}
 	if err != nil {
 		return err
 	}
-	return l.PruneOriginals()
+	return x.layer.Ledger.Originals().Prune()
 }
 
-func (l *Layer) forgetWhole(found *scan.Result, rels []string) error {
-	if err := l.PrepareEdits(found); err != nil {
+func (x IdleEditor) forgetWhole(found *scan.Result, rels []string) error {
+	if err := x.Prepare(found); err != nil {
 		return err
 	}
-	if err := l.drop(rels); err != nil {
+	if err := x.drop(rels); err != nil {
 		return err
 	}
-	return l.Save()
+	return x.layer.Ledger.Save()
 }

@@ -12,10 +12,10 @@ import (
 
 // WithReserve runs an edit that the next command could finish. If the disk is full, it gives up the reserve and starts over.
 func (l *Layer) WithReserve(edit func() error) error {
-	if err := edit(); l.Spending() || !disk.Full(err) {
+	if err := edit(); l.Ledger.Reserve().IsSpent() || !disk.Full(err) {
 		return err
 	}
-	return l.SpendReserve(func() error {
+	return l.Ledger.Reserve().Spend(func() error {
 		if err := l.startOver(); err != nil {
 			return err
 		}
@@ -25,21 +25,21 @@ func (l *Layer) WithReserve(edit func() error) error {
 
 // startOver goes by what is on the disk, as the next command would.
 func (l *Layer) startOver() error {
-	if err := l.Reload(); err != nil {
+	if err := l.Ledger.Reload(); err != nil {
 		return err
 	}
 	return l.finishEdits()
 }
 
 // checkRoomForMarks refuses to split a deleted tree where the parts could not be marked: the edit could never end.
-func (l *Layer) checkRoomForMarks(deleted []string) error {
+func (x IdleEditor) checkRoomForMarks(deleted []string) error {
 	made := map[string]bool{}
 	for _, rel := range deleted {
-		if pathtable.AddParents(made, rel); l.backend().MarksDeletions() {
+		if pathtable.AddParents(made, rel); x.layer.backend().MarksDeletions() {
 			made[rel] = true
 		}
 	}
-	if len(made) == 0 || disk.HasRoomFor(l.Dir(), len(made)+1) {
+	if len(made) == 0 || disk.HasRoomFor(x.layer.Ledger.Dir(), len(made)+1) {
 		return nil
 	}
 	return fault.New(fault.ResourceLimit, "the disk is too full to keep the rest of a deleted directory waiting").
@@ -48,50 +48,50 @@ func (l *Layer) checkRoomForMarks(deleted []string) error {
 
 // forgetWithoutRoom is Forget on a full disk, where no list of all that is to go may fit. What can go
 // without reading as a deletion goes at once. So a kill may leave the job half done, but changes nothing else.
-func (l *Layer) forgetWithoutRoom(found *scan.Result, rels []string) error {
-	forgotten, splits := pathtable.SetOf(rels), len(l.StillDeleted()) > 0
+func (x IdleEditor) forgetWithoutRoom(found *scan.Result, rels []string) error {
+	forgotten, splits := pathtable.SetOf(rels), len(x.layer.Ledger.Removal().StillDeleted()) > 0
 	if !splits {
-		if err := l.Save(); err != nil {
+		if err := x.layer.Ledger.Save(); err != nil {
 			return err
 		}
 	}
 	var added []string
 	rest := *found
 	rest.Entries = slices.DeleteFunc(slices.Clone(found.Entries), func(e *scan.Entry) bool {
-		if _, recorded := l.Records()[e.Rel]; forgotten[e.Rel] && e.Real == nil && !recorded {
+		if _, recorded := x.layer.Ledger.Records()[e.Rel]; forgotten[e.Rel] && e.Real == nil && !recorded {
 			added = append(added, e.Rel)
 		}
 		return forgotten[e.Rel] && e.Stored == nil && !splits // it needs no mark
 	})
 	// These make room for the marks.
-	if err := l.RemoveAll(added); err != nil {
+	if err := x.layer.Ledger.Removal().RemoveAll(added); err != nil {
 		return err
 	}
-	if err := l.backend().PrepareEdits(&rest); err != nil {
+	if err := x.layer.backend().PrepareEdits(&rest); err != nil {
 		return err
 	}
 	found.Editable = true
 	if splits {
-		return l.drop(rels)
+		return x.drop(rels)
 	}
 	// Where deletions have no marks, a record with no entry is one.
 	var direct, listed []string
 	for _, rel := range rels {
-		if _, recorded := l.Records()[rel]; recorded && !l.backend().MarksDeletions() {
+		if _, recorded := x.layer.Ledger.Records()[rel]; recorded && !x.layer.backend().MarksDeletions() {
 			listed = append(listed, rel)
 		} else {
 			direct = append(direct, rel)
-			l.Unrecord(rel)
+			x.layer.Ledger.Unrecord(rel)
 		}
 	}
-	if err := l.RemoveAll(direct); err != nil {
+	if err := x.layer.Ledger.Removal().RemoveAll(direct); err != nil {
 		return err
 	}
 	if len(listed) > 0 {
 		// A new directory may have been held by what is listed.
-		return l.drop(append(listed, slices.DeleteFunc(direct, func(rel string) bool { return !disk.Exists(l.Path(rel)) })...))
+		return x.drop(append(listed, slices.DeleteFunc(direct, func(rel string) bool { return !disk.Exists(x.layer.Ledger.Path(rel)) })...))
 	}
-	if err := errors.Join(disk.SyncFileSystem(l.Dir()), l.Save()); !disk.Full(err) {
+	if err := errors.Join(disk.SyncFileSystem(x.layer.Ledger.Dir()), x.layer.Ledger.Save()); !disk.Full(err) {
 		return err
 	}
 	return nil // the next launch drops the records

@@ -43,9 +43,9 @@ func TestASkimMissesNothingThatALaunchNeeds(t *testing.T) {
 			passedOver := false
 			for round := range 25 {
 				spacetest.Must(t, l.Refresh(Choice{Backend: settings.Overlay}, settings.Settings{}, nil, nil))
-				spacetest.Must(t, os.WriteFile(l.RunsDir()+"/1", nil, 0o600))
+				spacetest.Must(t, os.WriteFile(l.Ledger.RunsDir()+"/1", nil, 0o600))
 				rel := dirs[random.IntN(len(dirs))]
-				dir := l.Path(rel)
+				dir := l.Ledger.Path(rel)
 				spacetest.Must(t, os.MkdirAll(dir, 0o700))
 				switch name := fmt.Sprintf("%s/%d", dir, round); random.IntN(9) {
 				case 0:
@@ -53,9 +53,9 @@ func TestASkimMissesNothingThatALaunchNeeds(t *testing.T) {
 				case 1:
 					err = os.WriteFile(dir+"/.git", nil, 0o600)
 				case 2:
-					err = os.Symlink(l.Survey().Real(".cache/tool/x"), name)
+					err = os.Symlink(l.Ledger.Survey().Real(".cache/tool/x"), name)
 				case 3:
-					err = os.MkdirAll(l.Survey().Real(filepath.Dir(rel)), 0o700) // by the user
+					err = os.MkdirAll(l.Ledger.Survey().Real(filepath.Dir(rel)), 0o700) // by the user
 				default:
 					for i := range 35 {
 						spacetest.Must(t, os.WriteFile(fmt.Sprint(name, "-", i), nil, 0o600))
@@ -63,7 +63,7 @@ func TestASkimMissesNothingThatALaunchNeeds(t *testing.T) {
 				}
 				spacetest.Must(t, err)
 				time.Sleep(time.Duration(random.IntN(2)) * 25 * time.Millisecond) // only times that are at rest are relied on
-				l.Resurvey()
+				l.Ledger.Resurvey()
 				skimmed, err := l.Skim()
 				spacetest.Must(t, err)
 				full, err := l.Scan()
@@ -72,8 +72,8 @@ func TestASkimMissesNothingThatALaunchNeeds(t *testing.T) {
 					t.Fatalf("round %d: a skim found %s, and a scan %s", round, gist(skimmed), gist(full))
 				}
 				passedOver = passedOver || len(skimmed.Entries) < len(full.Entries)
-				spacetest.Must(t, skimmed.Settle())
-				spacetest.Must(t, os.Remove(l.RunsDir()+"/1"))
+				spacetest.Must(t, skimmed.RecordBases())
+				spacetest.Must(t, os.Remove(l.Ledger.RunsDir()+"/1"))
 			}
 			if !passedOver {
 				t.Error("no skim passed over anything")

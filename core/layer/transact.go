@@ -14,7 +14,7 @@ func JournalPath(sp space.Space) string { return sp.KeptDir() + "/journal.json" 
 
 // Transact changes real paths as one transaction. The caller does what follows from it, and finishes the journal.
 func (l *Layer) Transact(ctx context.Context, plan journal.Plan) (*journal.Journal, error) {
-	home, err := l.Home()
+	home, err := l.Ledger.Home()
 	if err != nil {
 		return nil, err
 	}

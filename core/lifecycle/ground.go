@@ -67,7 +67,7 @@ func rehomeLayers(store space.Store, old, renamed space.Space) error {
 		if err != nil {
 			return err
 		}
-		err = cmp.Or(history.Rehome(sp, old.Home(), renamed.Home()), l.Rehome(old.Home(), renamed.Home()))
+		err = cmp.Or(history.Rehome(sp, old.Home(), renamed.Home()), l.Ledger.Rehome(old.Home(), renamed.Home()))
 		l.Close()
 		if err != nil {
 			return err

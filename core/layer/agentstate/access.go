@@ -49,7 +49,7 @@ func (a Access) Writable() (dirs []string) {
 
 // AccessOf works it out for a run that does not have some of the agents.
 func AccessOf(l *layer.Layer, hiddenAgents []string) (a Access, err error) {
-	home := l.Survey()
+	home := l.Ledger.Survey()
 	for _, rel := range slices.Concat(home.Known, slices.Sorted(maps.Keys(home.Outside))) {
 		traits := home.Of(rel)
 		agent, _ := assets.OwnerOf(traits)
@@ -57,7 +57,7 @@ func AccessOf(l *layer.Layer, hiddenAgents []string) (a Access, err error) {
 			continue
 		}
 		if traits.Has(assets.Rotated) && !filepath.IsAbs(rel) {
-			a.Logins = append(a.Logins, home.Real(rel), l.Path(rel))
+			a.Logins = append(a.Logins, home.Real(rel), l.Ledger.Path(rel))
 		}
 		if err := a.add(home, agent, rel); err != nil {
 			return a, err

@@ -92,7 +92,7 @@ func TestWhatGoesHomeAfterARun(t *testing.T) {
 				spacetest.Must(t, os.Chtimes(home+"/"+name, time.Time{}, time.Now().Add(time.Second)))
 			}
 			for range 2 { // as after a crash
-				l.Resurvey()
+				l.Ledger.Resurvey()
 				found, err := l.Scan()
 				spacetest.Must(t, err)
 				_, _, err = agentstate.WriteBack(l, found, func(scan.Entry) bool { return true })

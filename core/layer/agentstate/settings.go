@@ -78,7 +78,7 @@ func keepWaiting(l *layer.Layer, all []delivery) error {
 	}
 	left, err := l.Editing(func(editor *live.Editor) (err error) {
 		for _, d := range all {
-			if ours, _ := disk.Read(l.Path(d.entry.Rel), ledger.MaxAgentBytes); !bytes.Equal(ours, d.rest) {
+			if ours, _ := disk.Read(l.Ledger.Path(d.entry.Rel), ledger.MaxAgentBytes); !bytes.Equal(ours, d.rest) {
 				err = cmp.Or(err, editor.Set(d.entry.Rel, &live.Version{Mode: d.entry.Stored.Mode(), Data: d.rest}, d.entry.Stored))
 			}
 		}
@@ -86,8 +86,8 @@ func keepWaiting(l *layer.Layer, all []delivery) error {
 	})
 	for _, d := range all {
 		if err == nil && !left[d.entry.Rel] {
-			err = l.RebaseOn(d.entry.Rel, d.entry.Target(), d.home)
-			l.MarkHeld(d.entry.Rel)
+			err = l.Ledger.RebaseOn(d.entry.Rel, d.entry.Target(), d.home)
+			l.Ledger.HeldBack().Mark(d.entry.Rel)
 		}
 	}
 	return err
@@ -97,8 +97,8 @@ func keepWaiting(l *layer.Layer, all []delivery) error {
 func Follow(l *layer.Layer, found *scan.Result) error {
 	waiting := found.Waiting()
 	var entries []scan.Entry
-	for _, rel := range l.Outdated() {
-		if stored, _ := disk.Lookup(l.Path(rel)); !waiting[rel] && !l.Records()[rel].Through && (stored == nil || found.Unchanged(rel, stored)) {
+	for _, rel := range l.Ledger.HeldBack().Outdated() {
+		if stored, _ := disk.Lookup(l.Ledger.Path(rel)); !waiting[rel] && !l.Ledger.Records()[rel].Through && (stored == nil || found.Unchanged(rel, stored)) {
 			entries = append(entries, scan.Entry{Rel: rel, Stored: stored})
 		}
 	}

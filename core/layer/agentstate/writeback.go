@@ -68,10 +68,10 @@ func WriteBack(l *layer.Layer, found *scan.Result, due Due) (changed bool, aside
 			aside = append(aside, string(d.step.Path))
 		}
 	}
-	if l.Resurvey(); err == nil {
+	if l.Ledger.Resurvey(); err == nil {
 		err = keepWaiting(l, all)
 	}
-	if err := cmp.Or(err, l.Save()); err != nil {
+	if err := cmp.Or(err, l.Ledger.Save()); err != nil {
 		return false, nil, err
 	}
 	return true, aside, finish()

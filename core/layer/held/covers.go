@@ -60,7 +60,7 @@ func NewCovers(l *layer.Layer, planned []sandbox.Cover) *Covers {
 	for _, each := range planned {
 		c := watchedCover{Kind: each.Kind, At: statefile.Name(each.At), From: statefile.Name(each.From), Real: statefile.Name(each.Real)}
 		if each.Kind == sandbox.HidesInView {
-			c.Real = statefile.Name(l.Path(l.Survey().Relative(each.At)))
+			c.Real = statefile.Name(l.Ledger.Path(l.Ledger.Survey().Relative(each.At)))
 		}
 		c.Seen, c.Parent = identityOf(c.Real), c.parent()
 		covers.List = append(covers.List, c)

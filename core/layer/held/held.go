@@ -26,7 +26,7 @@ func Plan(l *layer.Layer, trees []checkpoint.Tree, plan *sandbox.Plan) error {
 		return err
 	}
 	for _, gitDir := range gitDirs {
-		holdable := l.Holdable(statefile.Name(inventory.HeldPlace(gitDir)))
+		holdable := l.Ledger.HeldBack().Places(statefile.Name(inventory.HeldPlace(gitDir)))
 		for _, name := range gitdir.Covered {
 			path := gitDir + "/" + name
 			if err := cover(l, path, slices.Contains(holdable, inventory.HeldPlace(path)), plan); err != nil {
@@ -34,7 +34,7 @@ func Plan(l *layer.Layer, trees []checkpoint.Tree, plan *sandbox.Plan) error {
 			}
 		}
 	}
-	return l.Save()
+	return l.Ledger.Save()
 }
 
 func writableGitDirs(trees []checkpoint.Tree, policy sandbox.Policy) (dirs []string) {
@@ -55,18 +55,18 @@ func cover(l *layer.Layer, path string, holdable bool, plan *sandbox.Plan) error
 		return nil
 	}
 	rel := inventory.HeldPlace(path)
-	stored, _ := disk.Lookup(l.Path(rel))
+	stored, _ := disk.Lookup(l.Ledger.Path(rel))
 	if !holdable || (stored != nil && stored.Mode().Type() != actual.Mode().Type()) {
 		plan.Policy.NoWrite = append(plan.Policy.NoWrite, path)
 		return nil
 	}
-	if _, recorded := l.Records()[rel]; !actual.IsDir() && stored == nil && !recorded {
-		if err := l.Rebase(rel, path); err != nil {
+	if _, recorded := l.Ledger.Records()[rel]; !actual.IsDir() && stored == nil && !recorded {
+		if err := l.Ledger.Rebase(rel, path); err != nil {
 			return err
 		}
 	}
 	if !actual.IsDir() {
-		l.MarkHeld(rel)
+		l.Ledger.HeldBack().Mark(rel)
 	}
 	plan.Held = append(plan.Held, sandbox.Held{Path: path, Version: l.SeenAt(rel), IsDir: actual.IsDir()})
 	return nil

@@ -35,9 +35,9 @@ func concludeApply(l *layer.Layer, j *journal.Journal, number int) error {
 		}
 		if step.Partial {
 			// The rest waits on, at the link's target if the run had replaced a link.
-			if info, _ := disk.Lookup(l.Path(rel)); taken != rel && info != nil && info.Mode().IsRegular() {
+			if info, _ := disk.Lookup(l.Ledger.Path(rel)); taken != rel && info != nil && info.Mode().IsRegular() {
 				mode := info.Mode()
-				if err := l.Restore(taken, &mode, l.Path(rel)); err != nil {
+				if err := l.Idle().Restore(taken, &mode, l.Ledger.Path(rel)); err != nil {
 					return err
 				}
 			}
@@ -49,7 +49,7 @@ func concludeApply(l *layer.Layer, j *journal.Journal, number int) error {
 			rels = append(rels, rel)
 		}
 	}
-	return l.Forget(found, rels)
+	return l.Idle().Forget(found, rels)
 }
 
 // concludeUndo makes the changes wait again, and deletes the record.
@@ -72,15 +72,15 @@ func concludeUndo(l *layer.Layer, j *journal.Journal, p Purpose) error {
 		return err
 	}
 	for _, step := range list {
-		if record, ok := l.Records()[string(step.Taken)]; ok && step.To == nil {
+		if record, ok := l.Ledger.Records()[string(step.Taken)]; ok && step.To == nil {
 			record.DeletedUnixNS = step.DeletedUnixNS
-			l.Put(string(step.Taken), record)
+			l.Ledger.Put(string(step.Taken), record)
 		}
 	}
 	if err := disk.SyncFileSystem(dir); err != nil {
 		return err
 	}
-	if err := l.Save(); err != nil {
+	if err := l.Ledger.Save(); err != nil {
 		return err
 	}
 	if found, err := l.Skim(); err != nil {
@@ -109,7 +109,7 @@ func waitAgain(l *layer.Layer, j *journal.Journal, dir string, list []Reversal, 
 		// The home has changed by now, so a kept file that has gone since the check must not block the space.
 		lost := step.To != nil && !step.To.IsDir() && !disk.Exists(LayerPath(dir, step.Number))
 		if step.Moved != "" {
-			if err := l.RestoreTree(string(step.Taken), LayerPath(dir, step.Number)); err != nil {
+			if err := l.Idle().RestoreTree(string(step.Taken), LayerPath(dir, step.Number)); err != nil {
 				return err
 			}
 		} else if _, isNewer := slices.BinarySearch(p.Newer, i); !isNewer && !lost {
@@ -117,7 +117,7 @@ func waitAgain(l *layer.Layer, j *journal.Journal, dir string, list []Reversal, 
 			if step.To != nil {
 				mode = &step.To.Mode
 			}
-			if err := l.Restore(string(step.Taken), mode, LayerPath(dir, step.Number)); err != nil {
+			if err := l.Idle().Restore(string(step.Taken), mode, LayerPath(dir, step.Number)); err != nil {
 				return err
 			}
 		}
@@ -130,15 +130,15 @@ func waitAgain(l *layer.Layer, j *journal.Journal, dir string, list []Reversal, 
 
 // rebase makes what a step has written the base of a path. If the user has changed that again already, there is a conflict.
 func rebase(l *layer.Layer, rel string, step journal.Step) error {
-	applied := l.Records()[rel].Applied
-	if err := l.Rebase(rel, string(step.Path)); err != nil {
+	applied := l.Ledger.Records()[rel].Applied
+	if err := l.Ledger.Rebase(rel, string(step.Path)); err != nil {
 		return err
 	}
-	if record, ok := l.Records()[rel]; ok {
+	if record, ok := l.Ledger.Records()[rel]; ok {
 		if record.Applied = applied && record.Mode.IsDir(); step.To == nil || step.To.IsFile() && !sameTime(record.Real.MTime, step.To.ModTime) {
 			record.Stale, record.Sum = true, ""
 		}
-		l.Put(rel, record)
+		l.Ledger.Put(rel, record)
 	}
 	return nil
 }
@@ -152,5 +152,5 @@ func scanForEdits(l *layer.Layer) (*scan.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return found, l.PrepareEdits(found)
+	return found, l.Idle().Prepare(found)
 }

@@ -31,14 +31,14 @@ func concludeLiveApply(l *layer.Layer, j *journal.Journal, number int) error {
 		if err := rebase(l, rel, step.Step); err != nil {
 			return err
 		}
-		if record, ok := l.Records()[rel]; ok {
+		if record, ok := l.Ledger.Records()[rel]; ok {
 			if record.Applied = record.Applied || step.To.IsDir() && !step.From.IsDir(); !step.Partial {
 				record.Idle = step.Stored
 			}
-			l.Put(rel, record)
+			l.Ledger.Put(rel, record)
 		}
 	}
-	return l.Save()
+	return l.Ledger.Save()
 }
 
 // KeepInView readies a layer for an undo while programs run. They go on seeing what was applied, as the layer's own.
@@ -59,7 +59,7 @@ func KeepInView(l *layer.Layer, dir string, list []Reversal, newer []int) error 
 				WithHint("end them with: quarters stop %s", l.Space.Name)
 		}
 	}
-	return cmp.Or(err, l.Save())
+	return cmp.Or(err, l.Ledger.Save())
 }
 
 func keepInView(l *layer.Layer, editor *live.Editor, dir string, step Reversal, newer bool) error {
@@ -72,7 +72,7 @@ func keepInView(l *layer.Layer, editor *live.Editor, dir string, step Reversal, 
 	case step.To.IsDir():
 		return cmp.Or(editor.Own(rel), editor.Claim(rel))
 	}
-	if err := editor.Claim(rel); err != nil || !l.Records()[rel].Pointer && scan.Stored(l.Ledger, rel) != nil {
+	if err := editor.Claim(rel); err != nil || !l.Ledger.Records()[rel].Pointer && scan.Stored(l.Ledger, rel) != nil {
 		return err
 	}
 	// What the layer only points to, or does not show yet, is put there.

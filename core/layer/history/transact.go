@@ -87,7 +87,7 @@ func (p Purpose) isOfProject() bool { return p.Restore != 0 || p.Unrestore != 0 
 func conclude(l *layer.Layer, j *journal.Journal) error {
 	var p Purpose
 	err := json.Unmarshal(j.Purpose, &p)
-	l.Resurvey()
+	l.Ledger.Resurvey()
 	switch {
 	case err != nil:
 		return statefile.Damaged(layer.JournalPath(l.Space), err)

@@ -87,7 +87,7 @@ func (f Fixture) Write(files spacetest.Files) {
 		found, err := l.Scan()
 		spacetest.Must(f.t, err)
 		spacetest.Must(f.t, found.RecordBases())
-		spacetest.Must(f.t, l.Save())
+		spacetest.Must(f.t, l.Ledger.Save())
 	})
 }
 

@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"bytes"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -15,33 +14,41 @@ import (
 	"example.com/quarters/platform/disk"
 )
 
-// GitDirs holds the places of the git directories whose hooks and config have been held back.
-func (l *Ledger) GitDirs() map[string]bool { return pathtable.SetOf(statefile.Paths(l.state.GitDirs)) }
+// HeldBack is the layer's account of the hooks and config of git directories, which runs have their own versions of.
+type HeldBack struct{ ledger *Ledger }
 
-// ShowGitDirs notes which real git directories runs see the layer's hooks and config of. It forgets those that have gone.
-func (l *Ledger) ShowGitDirs(dirs []string) {
+// HeldBack gives that part of the ledger.
+func (l *Ledger) HeldBack() HeldBack { return HeldBack{l} }
+
+// GitDirs holds the places of the git directories whose hooks and config have been held back.
+func (h HeldBack) GitDirs() map[string]bool {
+	return pathtable.SetOf(statefile.Paths(h.ledger.state.GitDirs))
+}
+
+// Show notes which real git directories runs see the layer's hooks and config of. It forgets those that have gone.
+func (h HeldBack) Show(dirs []string) {
 	var places []statefile.Name
 	for _, dir := range slices.Compact(slices.Sorted(slices.Values(dirs))) {
 		places = append(places, statefile.Name(inventory.HeldPlace(dir)))
 	}
-	if slices.Equal(places, l.state.ShownGitDirs) {
+	if slices.Equal(places, h.ledger.state.ShownGitDirs) {
 		return
 	}
 	isGone := func(place statefile.Name) bool {
-		return !disk.Exists(l.home.Real(string(place))) && !disk.Exists(l.Path(string(place)))
+		return !disk.Exists(h.ledger.home.Real(string(place))) && !disk.Exists(h.ledger.Path(string(place)))
 	}
-	all := append(slices.DeleteFunc(l.state.GitDirs, isGone), places...)
+	all := append(slices.DeleteFunc(h.ledger.state.GitDirs, isGone), places...)
 	slices.Sort(all)
-	l.state.GitDirs, l.state.ShownGitDirs, l.state.dirty = slices.Compact(all), places, true
+	h.ledger.state.GitDirs, h.ledger.state.ShownGitDirs, h.ledger.state.dirty = slices.Compact(all), places, true
 }
 
-// Holdable lists the places of a git directory's hooks and config that the layer can show a copy of.
-func (l *Ledger) Holdable(gitDir statefile.Name) (rels []string) {
+// Places lists the places of a git directory's hooks and config that the layer can show a copy of.
+func (h HeldBack) Places(gitDir statefile.Name) (rels []string) {
 	for _, name := range gitdir.Covered {
 		rel := string(gitDir) + "/" + name
-		path := l.home.Real(rel)
+		path := h.ledger.home.Real(rel)
 		actual, _ := disk.Lookup(path)
-		if (IsFile(actual) || IsDir(actual)) && l.home.Small(path) && len(l.home.UnwantedIn(path)) == 0 {
+		if (IsFile(actual) || IsDir(actual)) && h.ledger.home.Small(path) && len(h.ledger.home.UnwantedIn(path)) == 0 {
 			rels = append(rels, rel)
 		}
 	}
@@ -56,15 +63,15 @@ type HeldEntry struct {
 	OnTheWay bool
 }
 
-// HeldEntries lists all that the layer shows for some git directories, parents first. What has just gone is left out.
-func (l *Ledger) HeldEntries(gitDirs []statefile.Name) (entries []HeldEntry) {
+// Entries lists all that the layer shows for some git directories, parents first. What has just gone is left out.
+func (h HeldBack) Entries(gitDirs []statefile.Name) (entries []HeldEntry) {
 	ways := map[string]bool{}
 	for _, gitDir := range gitDirs {
-		for _, top := range l.Holdable(gitDir) {
+		for _, top := range h.Places(gitDir) {
 			pathtable.AddParents(ways, top)
-			_ = disk.Walk(l.home.Real(top), disk.Unbounded, func(below string, _ fs.DirEntry, _ error) error {
+			_ = disk.Walk(h.ledger.home.Real(top), disk.Unbounded, func(below string, _ fs.DirEntry, _ error) error {
 				rel := filepath.Join(top, below)
-				if actual, _ := disk.Lookup(l.home.Real(rel)); actual != nil && Ordinary(actual) {
+				if actual, _ := disk.Lookup(h.ledger.home.Real(rel)); actual != nil && Ordinary(actual) {
 					entries = append(entries, HeldEntry{Rel: rel, Actual: actual})
 				}
 				return nil
@@ -72,7 +79,7 @@ func (l *Ledger) HeldEntries(gitDirs []statefile.Name) (entries []HeldEntry) {
 		}
 	}
 	for rel := range ways {
-		if actual, _ := disk.Lookup(l.home.Real(rel)); rel != "." && IsDir(actual) {
+		if actual, _ := disk.Lookup(h.ledger.home.Real(rel)); rel != "." && IsDir(actual) {
 			entries = append(entries, HeldEntry{Rel: rel, Actual: actual, OnTheWay: true})
 		}
 	}
@@ -80,22 +87,22 @@ func (l *Ledger) HeldEntries(gitDirs []statefile.Name) (entries []HeldEntry) {
 	return entries
 }
 
-// MarkHeld marks the record of a file as that of one that is held back.
-func (l *Ledger) MarkHeld(rel string) {
-	if record, ok := l.state.records[rel]; ok {
+// Mark marks the record of a file as that of one that is held back.
+func (h HeldBack) Mark(rel string) {
+	if record, ok := h.ledger.state.records[rel]; ok {
 		record.Held = true
-		l.Put(rel, record)
+		h.ledger.Put(rel, record)
 	}
 }
 
 // Outdated lists the files that are held back, and that the user has changed since.
-func (l *Ledger) Outdated() (rels []string) {
-	for rel, record := range l.state.records {
+func (h HeldBack) Outdated() (rels []string) {
+	for rel, record := range h.ledger.state.records {
 		if !record.Held {
 			continue
 		}
 		// Not by a survey, which a command would otherwise need only for this.
-		path := filepath.Join(string(l.state.Home), rel)
+		path := filepath.Join(string(h.ledger.state.Home), rel)
 		if inventory.IsHeld(rel) {
 			path = inventory.HeldPath(rel)
 		}
@@ -104,24 +111,4 @@ func (l *Ledger) Outdated() (rels []string) {
 		}
 	}
 	return rels
-}
-
-// RebaseOn makes a text that has just been written to a real file the base of what waits at a path.
-// If the user has changed the file again already, there is a conflict, which a merge can settle.
-func (l *Ledger) RebaseOn(rel, path string, text []byte) (err error) {
-	if err := l.Rebase(rel, path); err != nil {
-		return err
-	}
-	if record, ok := l.state.records[rel]; ok {
-		shown, _ := disk.Read(path, MaxAgentBytes)
-		if record.MaskedAs != "" {
-			shown, _ = l.masker.Mask(string(record.MaskedAs), shown)
-		}
-		if !bytes.Equal(shown, text) {
-			record.Real, record.Stale = disk.Stamp{}, true
-		}
-		record.Sum, err = l.KeepOriginal(text)
-		l.Put(rel, record)
-	}
-	return err
 }

@@ -53,7 +53,7 @@ func (l *Ledger) Home() (*inventory.Survey, error) {
 		rules.Hide = append(rules.Hide, l.state.Hide...)
 		rules.Show = slices.DeleteFunc(rules.Show, func(pattern string) bool { return !slices.Contains(l.state.Show, pattern) })
 	}
-	opts := inventory.Options{Home: string(l.state.Home), Moves: l.variables(), Settings: rules, Store: l.Store.Root, Concealment: l.concealment()}
+	opts := inventory.Options{Home: string(l.state.Home), Moves: l.Launches().variables(), Settings: rules, Store: l.Store.Root, Concealment: l.Launches().concealment()}
 	if !l.Used() {
 		opts.Home, opts.Moves = l.Store.Host.Home(), l.Store.Host.Env
 	}
@@ -90,7 +90,7 @@ func (l *Ledger) Begin() error {
 	}
 	l.state.ID = rand.Text()
 	l.masker = secret.NewMasker(l.state.ID)
-	for _, dir := range []string{l.originalsDir(), l.RunsDir(), l.Dir() + "/work"} {
+	for _, dir := range []string{l.Originals().dir(), l.RunsDir(), l.Dir() + "/work"} {
 		if err := os.MkdirAll(dir, 0o700); err != nil {
 			return err
 		}

@@ -16,8 +16,8 @@ type files = spacetest.Files
 func TestNothingIsRemovedOrFoundThroughALink(t *testing.T) {
 	f := layertest.New(t, settings.Links, files{"Documents/letter": "letter", "alias": "-> Documents"})
 	f.With(func(l *layer.Layer) {
-		spacetest.Must(t, l.RemoveAll([]string{"Documents/letter"}))
-		if found, err := l.RealAt("alias/letter"); found != nil || err != nil {
+		spacetest.Must(t, l.Ledger.Removal().RemoveAll([]string{"Documents/letter"}))
+		if found, err := l.Ledger.RealAt("alias/letter"); found != nil || err != nil {
 			t.Errorf("below a link there is %v, %v", found, err)
 		}
 	})
@@ -31,7 +31,7 @@ func TestTheLayersOwnPathIsRewrittenInTextAlone(t *testing.T) {
 		for text, want := range map[string]string{
 			view + "/bin:" + view: f.Home + "/bin:" + f.Home, view + "-kept": view + "-kept", "\x00" + view: "\x00" + view,
 		} {
-			if got := string(l.Homeward([]byte(text))); got != want {
+			if got := string(l.Ledger.Views().Homeward([]byte(text))); got != want {
 				t.Errorf("%q comes home as %q, want %q", text, got, want)
 			}
 		}
@@ -40,11 +40,11 @@ func TestTheLayersOwnPathIsRewrittenInTextAlone(t *testing.T) {
 
 func TestADamagedOriginalIsNoBase(t *testing.T) {
 	layertest.New(t, settings.Links, nil).With(func(l *layer.Layer) {
-		sum, err := l.KeepOriginal([]byte("text"))
+		sum, err := l.Ledger.Originals().Keep([]byte("text"))
 		spacetest.Must(t, err)
-		_, keptBefore := l.Original(sum)
-		spacetest.Write(t, l.Dir(), files{"originals/" + sum: "next"})
-		if _, kept := l.Original(sum); kept || !keptBefore {
+		_, keptBefore := l.Ledger.Originals().Read(sum)
+		spacetest.Write(t, l.Ledger.Dir(), files{"originals/" + sum: "next"})
+		if _, kept := l.Ledger.Originals().Read(sum); kept || !keptBefore {
 			t.Errorf("it is kept: %t before the damage, %t after", keptBefore, kept)
 		}
 	})

@@ -10,15 +10,15 @@ import (
 	"example.com/quarters/platform/disk"
 )
 
-// MoveHeld brings the hooks and config that an earlier release held back at their own paths into the
+// Migrate brings the hooks and config that an earlier release held back at their own paths into the
 // directory for what is held. Nothing may run in the layer. A repeat after a crash does the rest.
-func (l *Ledger) MoveHeld() error {
-	for _, gitDir := range statefile.Paths(l.state.GitDirs) {
+func (h HeldBack) Migrate() error {
+	for _, gitDir := range statefile.Paths(h.ledger.state.GitDirs) {
 		if inventory.IsHeld(gitDir) {
 			continue
 		}
-		for _, rel := range l.heldIn(gitDir) {
-			if err := l.moveHeld(gitDir, rel); err != nil {
+		for _, rel := range h.heldIn(gitDir) {
+			if err := h.move(gitDir, rel); err != nil {
 				return err
 			}
 		}
@@ -27,8 +27,8 @@ func (l *Ledger) MoveHeld() error {
 }
 
 // heldIn lists the outermost entries that the layer has for hooks and config in a git directory.
-func (l *Ledger) heldIn(gitDir string) (rels []string) {
-	_ = disk.Walk(l.Path(gitDir), disk.Unbounded, func(inner string, entry fs.DirEntry, err error) error {
+func (h HeldBack) heldIn(gitDir string) (rels []string) {
+	_ = disk.Walk(h.ledger.Path(gitDir), disk.Unbounded, func(inner string, entry fs.DirEntry, err error) error {
 		if err != nil || !slices.Contains(gitdir.Covered, entry.Name()) || !gitdir.RunsCode(inner) {
 			return nil // what cannot be read waits on where it is
 		}
@@ -41,10 +41,10 @@ func (l *Ledger) heldIn(gitDir string) (rels []string) {
 	return rels
 }
 
-func (l *Ledger) moveHeld(gitDir, rel string) error {
-	placeOf := func(rel string) string { return inventory.HeldPlace(l.home.Real(rel)) }
-	if place := statefile.Name(placeOf(gitDir)); !slices.Contains(l.state.GitDirs, place) {
-		l.state.GitDirs = append(l.state.GitDirs, place)
+func (h HeldBack) move(gitDir, rel string) error {
+	placeOf := func(rel string) string { return inventory.HeldPlace(h.ledger.home.Real(rel)) }
+	if place := statefile.Name(placeOf(gitDir)); !slices.Contains(h.ledger.state.GitDirs, place) {
+		h.ledger.state.GitDirs = append(h.ledger.state.GitDirs, place)
 	}
-	return l.moveEntry(rel, placeOf(rel))
+	return h.ledger.moveEntry(rel, placeOf(rel))
 }

@@ -10,9 +10,15 @@ import (
 	"example.com/quarters/platform/disk"
 )
 
-// Original returns the masked text that has a digest, if the layer kept it.
-func (l *Ledger) Original(sum string) ([]byte, bool) {
-	data, err := disk.Read(l.originalsDir()+"/"+sum, MaxAgentBytes)
+// Originals are the masked texts that changes started from, kept as the bases of later merges.
+type Originals struct{ ledger *Ledger }
+
+// Originals gives that part of the ledger.
+func (l *Ledger) Originals() Originals { return Originals{l} }
+
+// Read returns the masked text that has a digest, if the layer kept it.
+func (o Originals) Read(sum string) ([]byte, bool) {
+	data, err := disk.Read(o.dir()+"/"+sum, MaxAgentBytes)
 	return data, err == nil && Digest(data) == sum
 }
 
@@ -22,39 +28,39 @@ func Digest(data []byte) string {
 	return base64.RawURLEncoding.EncodeToString(sum[:18])
 }
 
-func (l *Ledger) originalsDir() string { return l.Dir() + "/originals" }
+func (o Originals) dir() string { return o.ledger.Dir() + "/originals" }
 
-// KeepOriginal stores masked text by its digest, as the base of a later merge.
-func (l *Ledger) KeepOriginal(data []byte) (sum string, err error) {
+// Keep stores masked text by its digest, as the base of a later merge.
+func (o Originals) Keep(data []byte) (sum string, err error) {
 	sum = Digest(data)
-	path := l.originalsDir() + "/" + sum
+	path := o.dir() + "/" + sum
 	if info, _ := os.Lstat(path); info == nil || info.Size() != int64(len(data)) {
 		err = os.WriteFile(path, data, 0o600)
 	}
 	return sum, err
 }
 
-// PruneOriginals deletes the texts that no record names.
-func (l *Ledger) PruneOriginals() error {
-	if l.state.dirty {
+// Prune deletes the texts that no record names.
+func (o Originals) Prune() error {
+	if o.ledger.state.dirty {
 		return nil // the records on the disk may name more
 	}
 	named := map[string]bool{}
-	for _, record := range l.state.records {
+	for _, record := range o.ledger.state.records {
 		named[record.Sum] = true
 	}
-	kept, err := disk.List(l.originalsDir())
+	kept, err := disk.List(o.dir())
 	for _, file := range kept {
 		if err == nil && !named[file.Name()] {
-			err = os.Remove(l.originalsDir() + "/" + file.Name())
+			err = os.Remove(o.dir() + "/" + file.Name())
 		}
 	}
 	return err
 }
 
-// Keeps reports whether the text of a record is there.
-func (l *Ledger) Keeps(record Record) bool {
-	return record.Sum != "" && disk.Exists(l.originalsDir()+"/"+record.Sum)
+// Has reports whether the text of a record is there.
+func (o Originals) Has(record Record) bool {
+	return record.Sum != "" && disk.Exists(o.dir()+"/"+record.Sum)
 }
 
 // WorthKeeping reports whether a text could be the base of a merge.

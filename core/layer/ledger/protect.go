@@ -11,23 +11,29 @@ import (
 	"example.com/quarters/platform/disk"
 )
 
-// SecretPaths lists the real paths that no run may read, sorted: what is hidden,
+// Secrets says what the layer keeps from its runs.
+type Secrets struct{ ledger *Ledger }
+
+// Secrets gives that part of the ledger.
+func (l *Ledger) Secrets() Secrets { return Secrets{l} }
+
+// Paths lists the real paths that no run may read, sorted: what is hidden,
 // the histories, and the files in which a secret is masked.
-func (l *Ledger) SecretPaths() []string {
-	paths := l.home.HiddenOutside()
-	for _, rel := range l.home.Known {
-		if l.home.Of(rel).IsWithheld() && !l.home.ShowsBelow(rel) {
-			paths = append(paths, l.home.Real(rel))
+func (s Secrets) Paths() []string {
+	paths := s.ledger.home.HiddenOutside()
+	for _, rel := range s.ledger.home.Known {
+		if s.ledger.home.Of(rel).IsWithheld() && !s.ledger.home.ShowsBelow(rel) {
+			paths = append(paths, s.ledger.home.Real(rel))
 		}
 	}
-	for rel, file := range l.home.Dotfiles {
-		record := l.state.records[rel]
+	for rel, file := range s.ledger.home.Dotfiles {
+		record := s.ledger.state.records[rel]
 		holdsSecrets := record.Secrets
 		if !record.Describes(file.Info, true) {
-			holdsSecrets = secret.Holds(l.home.MaskName(rel), file.Data)
+			holdsSecrets = secret.Holds(s.ledger.home.MaskName(rel), file.Data)
 		}
 		if holdsSecrets {
-			paths = append(paths, l.home.Real(rel))
+			paths = append(paths, s.ledger.home.Real(rel))
 		}
 	}
 	slices.Sort(paths)
@@ -36,13 +42,13 @@ func (l *Ledger) SecretPaths() []string {
 
 // ProtectedOutside lists what lies outside the home and must still not be written:
 // the targets of dotfile links, each with the repository around it.
-func (l *Ledger) ProtectedOutside() []string {
+func (s Secrets) ProtectedOutside() []string {
 	var paths []string
-	for path, traits := range l.home.Outside {
+	for path, traits := range s.ledger.home.Outside {
 		if !traits.IsDotfile() && !traits.Has(assets.Cloned) || traits.IsUncaught() {
 			continue
 		}
-		if top := passthrough.WorkTree(path); traits.Has(assets.Startup) && !disk.Within(l.home.RealHome, cmp.Or(top, "/")) {
+		if top := passthrough.WorkTree(path); traits.Has(assets.Startup) && !disk.Within(s.ledger.home.RealHome, cmp.Or(top, "/")) {
 			path = top
 		}
 		paths = append(paths, path)
@@ -52,25 +58,25 @@ func (l *Ledger) ProtectedOutside() []string {
 }
 
 // Concealed names what a run does not see: the hidden paths that exist, and the files with masked secrets.
-func (l *Ledger) Concealed() (hidden, masked []string) {
-	for _, rel := range l.home.Known {
-		if traits := l.home.Of(rel); traits.IsCredential() && l.home.Present(rel) && !l.state.records[rel].Pointer {
+func (s Secrets) Concealed() (hidden, masked []string) {
+	for _, rel := range s.ledger.home.Known {
+		if traits := s.ledger.home.Of(rel); traits.IsCredential() && s.ledger.home.Present(rel) && !s.ledger.state.records[rel].Pointer {
 			hidden = append(hidden, "~/"+rel)
-		} else if l.state.records[rel].Secrets {
-			masked = append(masked, "~/"+l.home.Name(rel))
+		} else if s.ledger.state.records[rel].Secrets {
+			masked = append(masked, "~/"+s.ledger.home.Name(rel))
 		}
 	}
 	return hidden, masked
 }
 
-// HoldsSecrets reports whether any run may have seen a placeholder.
-func (l *Ledger) HoldsSecrets() bool { return l.state.Masked }
+// WereMasked reports whether any run may have seen a placeholder.
+func (s Secrets) WereMasked() bool { return s.ledger.state.Masked }
 
 // ShownAs finds the file with secrets that the layer showed as text, and the name by which it was masked.
-func (l *Ledger) ShownAs(text []byte) (rel, name string) {
+func (s Secrets) ShownAs(text []byte) (rel, name string) {
 	sum := Digest(text)
-	for rel := range l.home.Dotfiles {
-		if record := l.state.records[rel]; record.Secrets && record.Sum == sum {
+	for rel := range s.ledger.home.Dotfiles {
+		if record := s.ledger.state.records[rel]; record.Secrets && record.Sum == sum {
 			return rel, string(record.MaskedAs)
 		}
 	}
@@ -81,4 +87,4 @@ func (l *Ledger) ShownAs(text []byte) (rel, name string) {
 const GnuPG = ".gnupg"
 
 // SecretsOf is SecretPaths for another survey of the same home.
-func SecretsOf(home *inventory.Survey) []string { return (&Ledger{home: home}).SecretPaths() }
+func SecretsOf(home *inventory.Survey) []string { return (&Ledger{home: home}).Secrets().Paths() }

@@ -40,36 +40,42 @@ type Setup struct {
 	Found finder.Result `json:"found,omitzero"`
 }
 
+// Launches keeps the Setup in step with each launch.
+type Launches struct{ ledger *Ledger }
+
+// Launches gives that part of the ledger.
+func (l *Ledger) Launches() Launches { return Launches{l} }
+
 // Setup returns what Adopt last took on.
 func (l *Ledger) Setup() Setup { return l.state.Setup }
 
 // Adopt takes on this launch's home, backend and rules. ownPath says that runs see the layer at its own path.
-func (l *Ledger) Adopt(backend settings.Backend, fallback string, ownPath bool, rules settings.Settings) {
-	home, view := statefile.Name(l.Store.Host.Home()), statefile.Name(l.Space.Home())
-	s := &l.state
+func (x Launches) Adopt(backend settings.Backend, fallback string, ownPath bool, rules settings.Settings) {
+	home, view := statefile.Name(x.ledger.Store.Host.Home()), statefile.Name(x.ledger.Space.Home())
+	s := &x.ledger.state
 	if ownPath && !slices.Contains(s.Views, view) {
 		// After a rename, the links that were aimed into the layer are aimed at its old path.
 		for rel, record := range s.records {
 			if record.Mode.Type() == fs.ModeSymlink {
 				record.Real = disk.Stamp{}
-				l.Put(rel, record)
+				x.ledger.Put(rel, record)
 			}
 		}
 		s.Views, s.dirty = append(s.Views, view), true
 	}
-	if moves := l.moves(); s.Backend != backend || s.Fallback != fallback || s.Home != home ||
+	if moves := x.moves(); s.Backend != backend || s.Fallback != fallback || s.Home != home ||
 		!maps.Equal(s.Moves, moves) || !slices.Equal(s.Hide, rules.Hide) || !slices.Equal(s.Show, rules.Show) {
 		s.Backend, s.Fallback, s.Home, s.Moves, s.Hide, s.Show = backend, fallback, home, moves, rules.Hide, rules.Show
-		s.dirty, l.home = true, nil
+		s.dirty, x.ledger.home = true, nil
 	}
 }
 
 // moves keeps a relocation once it is known: a terminal that lacks the variable must not uncover what it hid.
-func (l *Ledger) moves() hostenv.Env {
+func (x Launches) moves() hostenv.Env {
 	moves := hostenv.Env{}
 	for _, move := range assets.Relocations {
-		dirs := filepath.SplitList(l.state.Moves[move.Var])
-		for _, dir := range filepath.SplitList(l.Store.Host.Env[move.Var]) {
+		dirs := filepath.SplitList(x.ledger.state.Moves[move.Var])
+		for _, dir := range filepath.SplitList(x.ledger.Store.Host.Env[move.Var]) {
 			if filepath.IsAbs(dir) && !slices.Contains(dirs, dir) {
 				dirs = append(dirs, dir)
 			}
@@ -82,34 +88,34 @@ func (l *Ledger) moves() hostenv.Env {
 }
 
 // variables are the caller's, by which ssh's config may name a key, with the relocations that the layer has recorded.
-func (l *Ledger) variables() hostenv.Env {
-	env := maps.Clone(l.Store.Host.Env)
+func (x Launches) variables() hostenv.Env {
+	env := maps.Clone(x.ledger.Store.Host.Env)
 	for _, move := range assets.Relocations {
-		env[move.Var] = l.state.Moves[move.Var]
+		env[move.Var] = x.ledger.state.Moves[move.Var]
 	}
 	return env
 }
 
 // CheckShareable fails if the runs that are under way have another home than this launch.
-func (l *Ledger) CheckShareable() error {
-	if !maps.Equal(l.moves(), l.state.Moves) || l.Store.Host.Home() != string(l.state.Home) {
-		return fault.New(fault.SpaceActive, "what runs in %q was started with another HOME, or with its tools' files elsewhere", l.Space.Name).
-			WithHint("end it with: quarters stop %s", l.Space.Name)
+func (x Launches) CheckShareable() error {
+	if !maps.Equal(x.moves(), x.ledger.state.Moves) || x.ledger.Store.Host.Home() != string(x.ledger.state.Home) {
+		return fault.New(fault.SpaceActive, "what runs in %q was started with another HOME, or with its tools' files elsewhere", x.ledger.Space.Name).
+			WithHint("end it with: quarters stop %s", x.ledger.Space.Name)
 	}
 	return nil
 }
 
 // Conceal takes on what this launch hides beyond the settings.
-func (l *Ledger) Conceal(wanted inventory.Concealment) {
-	if !wanted.Equal(l.concealment()) {
-		l.state.HiddenAgents, l.state.Joinable, l.state.Found = wanted.HiddenAgents, wanted.Joinable, wanted.Found
-		l.state.OthersDirs = statefile.Names(wanted.OthersDirs)
-		l.state.dirty, l.home = true, nil
+func (x Launches) Conceal(wanted inventory.Concealment) {
+	if !wanted.Equal(x.concealment()) {
+		x.ledger.state.HiddenAgents, x.ledger.state.Joinable, x.ledger.state.Found = wanted.HiddenAgents, wanted.Joinable, wanted.Found
+		x.ledger.state.OthersDirs = statefile.Names(wanted.OthersDirs)
+		x.ledger.state.dirty, x.ledger.home = true, nil
 	}
 }
 
-func (l *Ledger) concealment() inventory.Concealment {
+func (x Launches) concealment() inventory.Concealment {
 	return inventory.Concealment{
-		HiddenAgents: l.state.HiddenAgents, Joinable: l.state.Joinable, OthersDirs: statefile.Paths(l.state.OthersDirs), Found: l.state.Found,
+		HiddenAgents: x.ledger.state.HiddenAgents, Joinable: x.ledger.state.Joinable, OthersDirs: statefile.Paths(x.ledger.state.OthersDirs), Found: x.ledger.state.Found,
 	}
 }

@@ -103,7 +103,7 @@ func (l *Ledger) Save() error {
 	info, err := os.Lstat(l.statePath())
 	if err == nil {
 		l.state.stamp, l.state.dirty = disk.StampOf(info), false
-		l.FillReserve()
+		l.Reserve().Fill()
 	}
 	return err
 }
@@ -130,3 +130,16 @@ func (l *Ledger) sincePath() string { return l.Dir() + "/since" }
 
 // Saved differs after each write of the state.
 func (l *Ledger) Saved() disk.Stamp { return l.state.stamp }
+
+// Savepoint returns a function that goes back to the state as it is now, unless that has been saved over by then.
+func (l *Ledger) Savepoint() (goBack func() bool) {
+	before := l.state
+	before.records, before.unseen = maps.Clone(before.records), maps.Clone(before.unseen)
+	return func() bool {
+		if l.state.stamp != before.stamp {
+			return false
+		}
+		l.state = before
+		return true
+	}
+}

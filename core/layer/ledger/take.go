@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -26,7 +27,7 @@ func (l *Ledger) TakeForRun(rel string, actual fs.FileInfo) (record Record, show
 		return record, shown, err
 	}
 	if shown, err = disk.Read(l.home.Real(rel), MaxAgentBytes); err == nil {
-		record.Sum, err = l.KeepOriginal(shown)
+		record.Sum, err = l.Originals().Keep(shown)
 	}
 	return record, shown, err
 }
@@ -39,7 +40,7 @@ func (l *Ledger) take(rel string, actual fs.FileInfo) (record Record, shown []by
 		shown, secrets := l.masker.Mask(name, file.Data)
 		record = RecordOf(file.Info)
 		record.MaskedAs, record.Secrets = statefile.Name(name), secrets > 0
-		record.Sum, err = l.KeepOriginal(shown)
+		record.Sum, err = l.Originals().Keep(shown)
 		return record, shown, err
 	}
 	record = RecordOf(actual)
@@ -52,7 +53,7 @@ func (l *Ledger) take(rel string, actual fs.FileInfo) (record Record, shown []by
 	record.Sum = Digest(shown)
 	isGitConfig := inventory.IsHeld(rel) && gitdir.IsConfig(path.Base(rel))
 	if IsFile(actual) && (isGitConfig || l.home.Of(rel).IsMerged()) {
-		_, err = l.KeepOriginal(shown)
+		_, err = l.Originals().Keep(shown)
 	}
 	return record, shown, err
 }
@@ -80,7 +81,7 @@ func (l *Ledger) Rebase(rel, path string) error {
 	version, _ := disk.Lookup(l.Path(rel))
 	record.Through, record.Replaced = taken != rel, IsLink(actual) && IsFile(version)
 	if err == nil && IsFile(actual) && shown != nil && WorthKeeping(shown) {
-		_, err = l.KeepOriginal(shown)
+		_, err = l.Originals().Keep(shown)
 	}
 	l.Put(rel, record)
 	return err
@@ -111,4 +112,24 @@ func ReadNode(path string, info fs.FileInfo) ([]byte, error) {
 		return disk.Read(path, linediff.MaxBytes)
 	}
 	return nil, nil
+}
+
+// RebaseOn makes a text that has just been written to a real file the base of what waits at a path.
+// If the user has changed the file again already, there is a conflict, which a merge can settle.
+func (l *Ledger) RebaseOn(rel, path string, text []byte) (err error) {
+	if err := l.Rebase(rel, path); err != nil {
+		return err
+	}
+	if record, ok := l.state.records[rel]; ok {
+		shown, _ := disk.Read(path, MaxAgentBytes)
+		if record.MaskedAs != "" {
+			shown, _ = l.masker.Mask(string(record.MaskedAs), shown)
+		}
+		if !bytes.Equal(shown, text) {
+			record.Real, record.Stale = disk.Stamp{}, true
+		}
+		record.Sum, err = l.Originals().Keep(text)
+		l.Put(rel, record)
+	}
+	return err
 }

@@ -25,7 +25,7 @@ func (p *planner) markCrowded(dir string, traits assets.Trait) {
 	}
 	p.counted[dir] = true
 	counts, total := map[string]int{}, 0
-	for _, entry := range firstEntries(p.Survey().Real(dir), -1) {
+	for _, entry := range firstEntries(p.Ledger.Survey().Real(dir), -1) {
 		rel := filepath.Join(dir, entry.Name())
 		counts[rel] = p.count(rel, entry, traits, entryBudget)
 		total += counts[rel]
@@ -43,11 +43,11 @@ func (p *planner) count(rel string, entry fs.DirEntry, parent assets.Trait, most
 	if !entry.IsDir() {
 		return 1
 	}
-	total, traits := 1, p.Survey().Below(parent, rel)
+	total, traits := 1, p.Ledger.Survey().Below(parent, rel)
 	if traits.IsUncaught() {
 		return total
 	}
-	for _, child := range firstEntries(p.Survey().Real(rel), most+1) {
+	for _, child := range firstEntries(p.Ledger.Survey().Real(rel), most+1) {
 		if total += p.count(rel+"/"+child.Name(), child, traits, most-total); total > most {
 			break
 		}
@@ -72,7 +72,7 @@ func (p *planner) withinBudget(dir string, traits assets.Trait, pieces []piece) 
 			last.bytes, total = last.bytes+each.actual.Size(), total+each.actual.Size()
 		}
 	}
-	if total <= cloneBudget || disk.CanClone(p.Dir()) && sameDevice(pieces[0].actual, p.Dir()) {
+	if total <= cloneBudget || disk.CanClone(p.Ledger.Dir()) && sameDevice(pieces[0].actual, p.Ledger.Dir()) {
 		return pieces, nil
 	}
 	slices.SortStableFunc(children, func(a, b *child) int { return cmp.Compare(b.bytes, a.bytes) })

@@ -23,7 +23,7 @@ func (b Backend) buildAll(pieces []piece) error {
 			continue
 		}
 		dirs = append(dirs, p)
-		err := b.EditAt(p.rel, func(path string) error { return os.MkdirAll(path, 0o700) })
+		err := b.Ledger.Files().EditAt(p.rel, func(path string) error { return os.MkdirAll(path, 0o700) })
 		if err != nil {
 			return err
 		}
@@ -37,20 +37,20 @@ func (b Backend) buildAll(pieces []piece) error {
 		return made
 	}) {
 		if errors.Is(made.err, fs.ErrPermission) {
-			made.err = b.EditAt(leaves[i].rel, func(string) (err error) {
+			made.err = b.Ledger.Files().EditAt(leaves[i].rel, func(string) (err error) {
 				made.record, err = b.build(leaves[i])
 				return err
 			})
 		}
 		if made.err == nil {
-			b.Put(leaves[i].rel, made.record)
+			b.Ledger.Put(leaves[i].rel, made.record)
 		} else if !disk.Missing(made.err) {
 			return made.err
 		}
 	}
 	for _, p := range slices.Backward(dirs) {
-		b.Put(p.rel, ledger.RecordOf(p.actual))
-		if err := os.Chmod(b.Path(p.rel), ledger.Permissions(p.actual.Mode())); err != nil {
+		b.Ledger.Put(p.rel, ledger.RecordOf(p.actual))
+		if err := os.Chmod(b.Ledger.Path(p.rel), ledger.Permissions(p.actual.Mode())); err != nil {
 			return err
 		}
 	}
@@ -58,12 +58,12 @@ func (b Backend) buildAll(pieces []piece) error {
 }
 
 func (b Backend) build(p piece) (record ledger.Record, err error) {
-	path := b.Path(p.rel)
+	path := b.Ledger.Path(p.rel)
 	var shown []byte
 	if p.as == asCopy {
-		record, shown, err = b.TakeForRun(p.rel, p.actual)
+		record, shown, err = b.Ledger.TakeForRun(p.rel, p.actual)
 		// A large file has not been read yet.
-		if err == nil && shown == nil && ledger.IsFile(p.actual) && !disk.Readable(b.Survey().Real(p.rel)) {
+		if err == nil && shown == nil && ledger.IsFile(p.actual) && !disk.Readable(b.Ledger.Survey().Real(p.rel)) {
 			err = fs.ErrPermission
 		}
 	}
@@ -73,7 +73,7 @@ func (b Backend) build(p piece) (record ledger.Record, err error) {
 		record.Pointer, err = true, os.Symlink(b.pointer(p.rel), path)
 	case err != nil:
 	case ledger.IsLink(p.actual):
-		target := b.Aim(p.rel, string(shown), b.Space.Home())
+		target := b.Ledger.Views().Aim(p.rel, string(shown), b.Ledger.Space.Home())
 		record.Sum, err = ledger.Digest([]byte(target)), os.Symlink(target, path)
 	default:
 		err = b.copyIn(p, shown, record.MaskedAs != "")
@@ -89,14 +89,14 @@ func (b Backend) build(p piece) (record ledger.Record, err error) {
 }
 
 func (b Backend) copyIn(p piece, shown []byte, masked bool) (err error) {
-	path := b.Path(p.rel)
+	path := b.Ledger.Path(p.rel)
 	if masked {
 		shown = b.Shown(p.rel, p.actual, shown)
 	}
 	if masked || shown != nil && len(shown) < worthCloning {
 		err = os.WriteFile(path, shown, 0o600)
 	} else {
-		err = disk.CopyFile(b.Survey().Real(p.rel), path)
+		err = disk.CopyFile(b.Ledger.Survey().Real(p.rel), path)
 	}
 	if err != nil {
 		return err

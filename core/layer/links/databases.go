@@ -18,11 +18,11 @@ var logEndings = []string{sqlite.WriteAheadLog, sqlite.SharedMemory}
 func (p *planner) copyDatabases(files []string) {
 	sizes := map[string]int64{}
 	for _, rel := range files {
-		if !sqlite.NamedAsDatabase(rel) || p.Survey().Of(rel).IsUncaught() || !sqlite.InWALMode(p.Survey().Real(rel)) {
+		if !sqlite.NamedAsDatabase(rel) || p.Ledger.Survey().Of(rel).IsUncaught() || !sqlite.InWALMode(p.Ledger.Survey().Real(rel)) {
 			continue
 		}
 		for _, ending := range append([]string{""}, logEndings...) {
-			if info, err := os.Lstat(p.Survey().Real(rel + ending)); err == nil {
+			if info, err := os.Lstat(p.Ledger.Survey().Real(rel + ending)); err == nil {
 				sizes[rel] += info.Size()
 			}
 		}

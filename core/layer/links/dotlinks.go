@@ -16,7 +16,7 @@ func mayBeDotfile(link string, inClone bool) bool {
 
 // follow notes what a dotfile link leads to in the home, so that a write through the link is caught.
 func (p *planner) follow(link string) {
-	home := p.Survey()
+	home := p.Ledger.Survey()
 	target, err := filepath.EvalSymlinks(home.Real(link))
 	rel, inHome := disk.Below(target, home.RealHome)
 	if err != nil || !inHome || rel == "" {
@@ -34,7 +34,7 @@ func (p *planner) follow(link string) {
 
 // openWay makes each link on the way to a path the layer's own. Behind a pointer, it would lead to the real home.
 func (p *planner) openWay(name string) {
-	home := p.Survey()
+	home := p.Ledger.Survey()
 	for _, link := range disk.LinksTo(filepath.Join(home.RealHome, name)) {
 		if rel, inHome := disk.Below(link, home.RealHome); inHome && !home.Of(rel).IsUncaught() {
 			if dir := pathtable.Parent(rel); dir != "." && !p.opened[dir] && !home.Of(dir).Has(assets.Cloned) {

@@ -36,7 +36,7 @@ func (p *planner) isInstallersNote(rel string, actual fs.FileInfo) bool {
 // existing lists the directories of the home that globs lead to, wherever variables have moved
 // them, but for those in which no write is a change.
 func (p *planner) existing(globs []string) (rels []string) {
-	home := p.Survey()
+	home := p.Ledger.Survey()
 	for _, glob := range p.withMoves(globs) {
 		names, _ := doublestar.Glob(os.DirFS(home.RealHome), glob) // the globs are well formed
 		for _, name := range names {
@@ -54,10 +54,10 @@ func (p *planner) existing(globs []string) (rels []string) {
 func (p *planner) withMoves(globs []string) []string {
 	all := slices.Clone(globs)
 	for _, move := range assets.Relocations {
-		for _, to := range filepath.SplitList(p.Setup().Moves[move.Var]) {
+		for _, to := range filepath.SplitList(p.Ledger.Setup().Moves[move.Var]) {
 			for _, glob := range globs {
-				if rest, moved := disk.Below(glob, move.Usual); moved && move.Usual != "" && filepath.IsLocal(p.Survey().Relative(to)) {
-					all = append(all, filepath.Join(pathtable.Escape(p.Survey().Relative(to)), rest))
+				if rest, moved := disk.Below(glob, move.Usual); moved && move.Usual != "" && filepath.IsLocal(p.Ledger.Survey().Relative(to)) {
+					all = append(all, filepath.Join(pathtable.Escape(p.Ledger.Survey().Relative(to)), rest))
 				}
 			}
 		}
@@ -66,7 +66,7 @@ func (p *planner) withMoves(globs []string) []string {
 }
 
 func (b Backend) namesPrefix(rel string) bool {
-	return slices.Contains(assets.PrefixFiles, b.Survey().Name(rel))
+	return slices.Contains(assets.PrefixFiles, b.Ledger.Survey().Name(rel))
 }
 
 // aimPrefix makes an installer's settings name the layer where they name the home. Review turns that back.
@@ -74,8 +74,8 @@ func (b Backend) aimPrefix(text []byte) (aimed []byte) {
 	for line := range bytes.Lines(text) {
 		key, value, _ := strings.Cut(string(line), "=")
 		isPrefix := slices.Contains([]string{"prefix", "gobin", "gopath"}, strings.ToLower(strings.TrimSpace(key)))
-		if home := b.Survey().Home + "/"; isPrefix && strings.HasPrefix(strings.TrimLeft(value, ` "'`), home) {
-			line = []byte(key + "=" + strings.Replace(value, home, b.Space.Home()+"/", 1))
+		if home := b.Ledger.Survey().Home + "/"; isPrefix && strings.HasPrefix(strings.TrimLeft(value, ` "'`), home) {
+			line = []byte(key + "=" + strings.Replace(value, home, b.Ledger.Space.Home()+"/", 1))
 		}
 		aimed = append(aimed, line...)
 	}
@@ -87,6 +87,6 @@ func (b Backend) aimedWell(rel string) bool {
 	if !b.namesPrefix(rel) {
 		return true
 	}
-	text, _ := disk.Read(b.Path(rel), inventory.MaxClone)
-	return bytes.Equal(text, b.aimPrefix(b.Homeward(text)))
+	text, _ := disk.Read(b.Ledger.Path(rel), inventory.MaxClone)
+	return bytes.Equal(text, b.aimPrefix(b.Ledger.Views().Homeward(text)))
 }

@@ -22,7 +22,7 @@ import (
 
 // Backend is the links backend of one layer.
 type Backend struct {
-	*ledger.Ledger
+	Ledger *ledger.Ledger
 	// children gives the recorded names in each directory. Only a scan needs them.
 	children func() map[string][]string
 }
@@ -43,16 +43,16 @@ func New(l *ledger.Ledger) Backend {
 	})}
 }
 
-func (b Backend) pointer(rel string) string { return b.Survey().RealHome + pointerMark + rel }
+func (b Backend) pointer(rel string) string { return b.Ledger.Survey().RealHome + pointerMark + rel }
 
 // Inspect knows its own entries by their stamps and targets.
 func (b Backend) Inspect(rel string, stored fs.FileInfo) scan.Mark {
-	record, known := b.Records()[rel]
+	record, known := b.Ledger.Records()[rel]
 	if known && !stored.IsDir() && record.Placed == disk.StampOf(stored) {
 		return scan.Untouched
 	}
 	if ledger.IsLink(stored) {
-		switch target, _ := os.Readlink(b.Path(rel)); {
+		switch target, _ := os.Readlink(b.Ledger.Path(rel)); {
 		case target == b.pointer(rel) && record.Pointer:
 			return scan.Untouched
 		case strings.HasPrefix(target, b.pointer("")):
@@ -87,13 +87,13 @@ func (Backend) MarkDeleted(string) error { return nil }
 // Enclose plans the guard.
 func (b Backend) Enclose([]settings.Share, []int) (sandbox.Plan, error) {
 	policy := sandbox.Policy{
-		NoWrite:  append(b.ProtectedOutside(), b.Survey().RealHome),
-		NoAccess: b.SecretPaths(),
-		Write:    []string{b.Space.Home()},
+		NoWrite:  append(b.Ledger.Secrets().ProtectedOutside(), b.Ledger.Survey().RealHome),
+		NoAccess: b.Ledger.Secrets().Paths(),
+		Write:    []string{b.Ledger.Space.Home()},
 	}
-	for _, rel := range b.Survey().Known {
-		if b.Survey().Of(rel).IsPackageCache() && disk.IsDir(b.Survey().Real(rel)) {
-			policy.Write = append(policy.Write, b.Survey().Real(rel))
+	for _, rel := range b.Ledger.Survey().Known {
+		if b.Ledger.Survey().Of(rel).IsPackageCache() && disk.IsDir(b.Ledger.Survey().Real(rel)) {
+			policy.Write = append(policy.Write, b.Ledger.Survey().Real(rel))
 		}
 	}
 	b.admitKeychain(&policy)

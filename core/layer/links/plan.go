@@ -51,18 +51,18 @@ type planner struct {
 func (b Backend) plan(held map[string]bool) ([]piece, error) {
 	p := planner{Backend: b, ahead: ledger.Listings{}, opened: maps.Clone(held), cloned: map[string]bool{}}
 	p.installs, p.counted, p.crowded = map[string]bool{}, map[string]bool{}, map[string]bool{}
-	for _, rel := range b.Survey().Known {
-		_, masked := b.Survey().Dotfiles[rel]
-		traits := b.Survey().Of(rel)
-		inAgentsData := b.Survey().Of(filepath.Dir(rel)).IsPlainAgentData()
-		needsOwnEntry := (traits.IsUncaught() || traits.Has(assets.Agent)) && !inAgentsData && !b.Survey().Passes(rel)
+	for _, rel := range b.Ledger.Survey().Known {
+		_, masked := b.Ledger.Survey().Dotfiles[rel]
+		traits := b.Ledger.Survey().Of(rel)
+		inAgentsData := b.Ledger.Survey().Of(filepath.Dir(rel)).IsPlainAgentData()
+		needsOwnEntry := (traits.IsUncaught() || traits.Has(assets.Agent)) && !inAgentsData && !b.Ledger.Survey().Passes(rel)
 		if masked || needsOwnEntry {
 			pathtable.AddParents(p.opened, rel)
 		}
 	}
-	p.found = slices.Concat(b.Survey().Targets, slices.Collect(maps.Keys(b.Survey().LinksOut)))
+	p.found = slices.Concat(b.Ledger.Survey().Targets, slices.Collect(maps.Keys(b.Ledger.Survey().LinksOut)))
 	for _, rel := range p.found {
-		p.openWay(b.Survey().Name(rel))
+		p.openWay(b.Ledger.Survey().Name(rel))
 	}
 	p.openInstalls()
 	p.searchToolDirs()
@@ -81,7 +81,7 @@ func (b Backend) plan(held map[string]bool) ([]piece, error) {
 }
 
 func (b Backend) heldPieces() (pieces []piece) {
-	for _, held := range b.HeldEntries(b.Setup().ShownGitDirs) {
+	for _, held := range b.Ledger.HeldBack().Entries(b.Ledger.Setup().ShownGitDirs) {
 		form := asCopy
 		if held.Actual.IsDir() {
 			form = asDir
@@ -92,16 +92,16 @@ func (b Backend) heldPieces() (pieces []piece) {
 }
 
 func (p *planner) children(dir string, traits assets.Trait, cloning bool) ([]piece, error) {
-	entries, err := p.ahead.Take(p.Survey().Real(dir), func(name string) bool {
+	entries, err := p.ahead.Take(p.Ledger.Survey().Real(dir), func(name string) bool {
 		rel := filepath.Join(dir, name)
-		return cloning && !p.crowded[rel] && !p.Survey().Below(traits, rel).IsUncaught()
+		return cloning && !p.crowded[rel] && !p.Ledger.Survey().Below(traits, rel).IsUncaught()
 	})
 	var pieces []piece
 	for _, entry := range entries {
 		rel := filepath.Join(dir, entry.Name())
 		// The layer's path is longer than the home's, so it may not fit where that does.
-		if len(p.Space.Home())+1+len(rel) > disk.LongestPath {
-			return nil, &fs.PathError{Op: "copy", Path: p.Survey().Real(rel), Err: syscall.ENAMETOOLONG}
+		if len(p.Ledger.Space.Home())+1+len(rel) > disk.LongestPath {
+			return nil, &fs.PathError{Op: "copy", Path: p.Ledger.Survey().Real(rel), Err: syscall.ENAMETOOLONG}
 		}
 		more, err := p.pieces(rel, entry, traits, cloning && !p.crowded[rel])
 		if err != nil {
@@ -116,21 +116,21 @@ func (p *planner) pieces(rel string, actual fs.FileInfo, parent assets.Trait, cl
 	if p.isKeychain(rel, actual) {
 		return []piece{{rel, asPointer, actual}}, nil
 	}
-	traits := p.Survey().Below(parent, rel)
-	shown := p.Survey().ShowsBelow(rel) || traits.Has(assets.Shown)
+	traits := p.Ledger.Survey().Below(parent, rel)
+	shown := p.Ledger.Survey().ShowsBelow(rel) || traits.Has(assets.Shown)
 	if traits.IsAbsent() && !shown {
 		return nil, nil
 	}
 	if traits.Has(assets.Cache|assets.Scratch) && !shown {
 		return p.emptyCache(rel, parent), nil
 	}
-	if target, linkOut := p.Survey().LinksOut[rel]; linkOut {
+	if target, linkOut := p.Ledger.Survey().LinksOut[rel]; linkOut {
 		actual, err = disk.Lookup(target)
 	}
 	if actual == nil || !ledger.Ordinary(actual) {
 		return nil, err
 	}
-	_, masked := p.Survey().Dotfiles[rel]
+	_, masked := p.Ledger.Survey().Dotfiles[rel]
 	starts := p.cloned[rel] || traits.Without(parent).Has(assets.Cloned) || traits.Has(assets.AgentTop)
 	staysReal := traits.IsPlainAgentData() || traits.Has(assets.Download|assets.Remade)
 	opens := !staysReal && (cloning || starts || traits.Has(assets.Open))
@@ -156,7 +156,7 @@ func (p *planner) pieces(rel string, actual fs.FileInfo, parent assets.Trait, cl
 
 // emptyCache gives the layer a directory where the home has one for caches. Programs expect it to be there.
 func (p *planner) emptyCache(rel string, parent assets.Trait) []piece {
-	actual, err := os.Stat(p.Survey().Real(rel))
+	actual, err := os.Stat(p.Ledger.Survey().Real(rel))
 	if err != nil || !actual.IsDir() || parent.Has(assets.Cache|assets.Scratch) {
 		return nil
 	}

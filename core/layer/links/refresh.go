@@ -22,7 +22,7 @@ func (b Backend) Refresh(found *scan.Result) error {
 	for _, p := range wanted {
 		want[p.rel] = p
 	}
-	for rel, record := range b.Records() {
+	for rel, record := range b.Ledger.Records() {
 		if p, ok := want[rel]; !waiting[rel] && !logsWaitingDatabase(rel, waiting) && (!ok || !b.current(p, record)) {
 			stale[rel] = true
 		}
@@ -30,7 +30,7 @@ func (b Backend) Refresh(found *scan.Result) error {
 	for dir := range found.Dirs {
 		if p, ok := want[dir]; ok && p.as == asDir {
 			delete(stale, dir)
-			if err := b.FollowMode(dir); err != nil {
+			if err := b.Ledger.Files().FollowMode(dir); err != nil {
 				return err
 			}
 		} else if !held[dir] && dir != ledger.GnuPG {
@@ -46,21 +46,21 @@ func (b Backend) Refresh(found *scan.Result) error {
 	for _, p := range missing {
 		stale[p.rel] = true
 	}
-	if err := b.BeginRemoval(slices.Collect(maps.Keys(stale))); err != nil {
+	if err := b.Ledger.Removal().Begin(slices.Collect(maps.Keys(stale))); err != nil {
 		return err
 	}
-	if err := b.RemoveAll(b.Removing()); err != nil {
+	if err := b.Ledger.Removal().RemoveAll(b.Ledger.Removal().Entries()); err != nil {
 		return err
 	}
 	if err := b.buildAll(missing); err != nil {
 		return err
 	}
-	return b.EndRemoval()
+	return b.Ledger.Removal().End()
 }
 
 // current reports whether what was placed is still what would be placed now.
 func (b Backend) current(p piece, record ledger.Record) bool {
-	_, masked := b.Survey().Dotfiles[p.rel]
+	_, masked := b.Ledger.Survey().Dotfiles[p.rel]
 	switch p.as {
 	case asDir:
 		return record.Mode.IsDir() && !record.Pointer
@@ -81,7 +81,7 @@ func (b Backend) missing(wanted []piece, found *scan.Result, stale map[string]bo
 	}
 	return slices.DeleteFunc(slices.Clone(wanted), func(p piece) bool {
 		dir := pathtable.Parent(p.rel)
-		_, recorded := b.Records()[p.rel]
+		_, recorded := b.Ledger.Records()[p.rel]
 		inUse := occupied[p.rel] || recorded && !remade[dir]
 		if !dirs[dir] || inUse && !stale[p.rel] {
 			return true

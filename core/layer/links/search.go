@@ -22,11 +22,11 @@ func (p *planner) searchToolDirs() {
 	searched := map[string]bool{}
 	var search func(top, dir string, depth int)
 	search = func(top, dir string, depth int) {
-		if traits := p.Survey().Of(dir); searched[dir] || traits.IsUncaught() || traits.Has(assets.Cloned) || dir == assets.StateDir {
+		if traits := p.Ledger.Survey().Of(dir); searched[dir] || traits.IsUncaught() || traits.Has(assets.Cloned) || dir == assets.StateDir {
 			return
 		}
 		searched[dir] = true
-		for _, entry := range firstEntries(p.Survey().Real(dir), mostSearched) {
+		for _, entry := range firstEntries(p.Ledger.Survey().Real(dir), mostSearched) {
 			switch rel := filepath.Join(dir, entry.Name()); {
 			case entry.IsDir() && depth > 1:
 				search(top, rel, depth-1)
@@ -47,12 +47,12 @@ func (p *planner) searchToolDirs() {
 
 // leadsToSetting tells a dotfile's link from a program's, and from those by which a tool arranges its own directory.
 func (p *planner) leadsToSetting(link, top string) bool {
-	info, err := os.Stat(p.Survey().Real(link))
-	if err != nil || !info.Mode().IsRegular() || info.Mode()&0o111 != 0 || p.Survey().Of(link).IsUncaught() {
+	info, err := os.Stat(p.Ledger.Survey().Real(link))
+	if err != nil || !info.Mode().IsRegular() || info.Mode()&0o111 != 0 || p.Ledger.Survey().Of(link).IsUncaught() {
 		return false
 	}
-	target, _ := filepath.EvalSymlinks(p.Survey().Real(link))
-	return !disk.Within(target, p.Survey().Real(top))
+	target, _ := filepath.EvalSymlinks(p.Ledger.Survey().Real(link))
+	return !disk.Within(target, p.Ledger.Survey().Real(top))
 }
 
 // firstEntries lists what it can of a directory, without the cost of a stat for each entry.

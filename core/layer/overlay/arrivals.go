@@ -37,7 +37,7 @@ type arrivalWatch struct {
 // WatchArrivals notes, until ctx ends, whether the home has each path that a run writes.
 // Where it fails or falls behind, a scan goes by the kernel's marks alone.
 func (o Backend) WatchArrivals(ctx context.Context, note io.Writer) {
-	w := arrivalWatch{upper: o.Space.Home(), home: o.Survey(), since: o.Since().UnixNano(), note: note, noted: map[string]bool{}}
+	w := arrivalWatch{upper: o.Ledger.Space.Home(), home: o.Ledger.Survey(), since: o.Ledger.Since().UnixNano(), note: note, noted: map[string]bool{}}
 	go func() { _ = w.follow(ctx) }()
 }
 
@@ -125,5 +125,5 @@ func (o Backend) HomeHad(e scan.Entry, since int64) bool {
 	// A file that was only renamed or linked bears the mark too, and has its old time.
 	stamp := disk.StampOf(e.Stored)
 	edited := (stamp.MTime > since || stamp.MTime == stamp.CTime) && disk.Raw(e.Stored).Nlink == 1
-	return edited && overlayfs.CopiedUp(o.Path(e.Rel)) && scan.LostAnEntry(e.Target(), since)
+	return edited && overlayfs.CopiedUp(o.Ledger.Path(e.Rel)) && scan.LostAnEntry(e.Target(), since)
 }

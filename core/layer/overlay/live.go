@@ -11,7 +11,7 @@ import (
 
 // Reach opens the mount that those processes have.
 func (o Backend) Reach(mounted []int) (disk.Dir, error) {
-	return sandbox.Reach(mounted, o.Space.MountSource(), o.Survey().RealHome)
+	return sandbox.Reach(mounted, o.Ledger.Space.MountSource(), o.Ledger.Survey().RealHome)
 }
 
 // Own has nothing to do: the kernel copies a directory up when it must.

@@ -19,7 +19,7 @@ import (
 
 // Backend is the overlay of one layer.
 type Backend struct {
-	*ledger.Ledger
+	Ledger  *ledger.Ledger
 	sighted func() map[string]bool
 	opaques map[string]bool // what one scan has learnt
 }
@@ -42,7 +42,7 @@ func (Backend) Inspect(_ string, stored fs.FileInfo) scan.Mark {
 
 // Vanished lists what an opaque directory hides. One that was deleted and made again is opaque: it hides all that the real one holds, at any depth.
 func (o Backend) Vanished(dir string, present []fs.FileInfo) ([]string, error) {
-	if !o.Records()[dir].Applied && !o.opaque(dir) {
+	if !o.Ledger.Records()[dir].Applied && !o.opaque(dir) {
 		return nil, nil
 	}
 	actual, err := o.realEntries(dir)
@@ -52,17 +52,17 @@ func (o Backend) Vanished(dir string, present []fs.FileInfo) ([]string, error) {
 func (o Backend) opaque(dir string) bool {
 	opaque, known := o.opaques[dir]
 	if !known {
-		opaque = o.opaque(pathtable.Parent(dir)) || overlayfs.IsOpaque(o.Path(dir))
+		opaque = o.opaque(pathtable.Parent(dir)) || overlayfs.IsOpaque(o.Ledger.Path(dir))
 		o.opaques[dir] = opaque
 	}
 	return opaque
 }
 
 func (o Backend) realEntries(dir string) ([]string, error) {
-	if actual, err := o.RealAt(dir); err != nil || !ledger.IsDir(actual) {
+	if actual, err := o.Ledger.RealAt(dir); err != nil || !ledger.IsDir(actual) {
 		return nil, err
 	}
-	entries, err := disk.List(o.Survey().Real(dir))
+	entries, err := disk.List(o.Ledger.Survey().Real(dir))
 	names := make([]string, len(entries))
 	for i, entry := range entries {
 		names[i] = entry.Name()
@@ -81,7 +81,7 @@ func (o Backend) PrepareEdits(found *scan.Result) error {
 		}
 	}
 	for _, dir := range dirs {
-		if o.Records()[dir].Applied || overlayfs.IsOpaque(o.Path(dir)) {
+		if o.Ledger.Records()[dir].Applied || overlayfs.IsOpaque(o.Ledger.Path(dir)) {
 			opaque = append(opaque, dir)
 		}
 	}
@@ -90,26 +90,26 @@ func (o Backend) PrepareEdits(found *scan.Result) error {
 	}
 	inLayer := pathtable.SetOf(append(dirs, "."))
 	for _, e := range found.Entries {
-		if e.Stored == nil && inLayer[pathtable.Parent(e.Rel)] && !disk.Exists(o.Path(e.Rel)) {
-			if err := o.EditAt(e.Rel, overlayfs.MakeWhiteout); err != nil {
+		if e.Stored == nil && inLayer[pathtable.Parent(e.Rel)] && !disk.Exists(o.Ledger.Path(e.Rel)) {
+			if err := o.Ledger.Files().EditAt(e.Rel, overlayfs.MakeWhiteout); err != nil {
 				return err
 			}
 		}
 	}
 	for _, dir := range opaque {
-		if err := o.EditIn(dir, func() error { return overlayfs.ClearOpaque(o.Path(dir)) }); err != nil {
+		if err := o.Ledger.Files().EditIn(dir, func() error { return overlayfs.ClearOpaque(o.Ledger.Path(dir)) }); err != nil {
 			return err
 		}
-		if record := o.Records()[dir]; record.Applied {
+		if record := o.Ledger.Records()[dir]; record.Applied {
 			record.Applied = false
-			o.Put(dir, record)
+			o.Ledger.Put(dir, record)
 		}
 	}
 	return nil
 }
 
 // MarkDeleted makes a whiteout.
-func (o Backend) MarkDeleted(rel string) error { return overlayfs.MakeWhiteout(o.Path(rel)) }
+func (o Backend) MarkDeleted(rel string) error { return overlayfs.MakeWhiteout(o.Ledger.Path(rel)) }
 
 // Refresh removes what is no change, so that the home shows through again.
 func (o Backend) Refresh(found *scan.Result) error {
@@ -122,11 +122,11 @@ func (o Backend) Refresh(found *scan.Result) error {
 	for dir := range found.Dirs {
 		if !held[dir] && dir != ledger.GnuPG {
 			idle = append(idle, dir)
-		} else if err := o.FollowMode(dir); err != nil {
+		} else if err := o.Ledger.Files().FollowMode(dir); err != nil {
 			return err
 		}
 	}
-	if err := o.RemoveAll(idle); err != nil {
+	if err := o.Ledger.Removal().RemoveAll(idle); err != nil {
 		return err
 	}
 	return o.retake(func(rel string) bool { return waiting[rel] || held[rel] && found.Dirs[rel] })
@@ -135,28 +135,28 @@ func (o Backend) Refresh(found *scan.Result) error {
 // retake records the files that the next mount shows copies of, and forgets the rest of what does not wait.
 func (o Backend) retake(keep func(rel string) bool) error {
 	taken := map[string]bool{}
-	for _, rel := range o.Survey().Known {
-		_, masked := o.Survey().Dotfiles[rel]
-		if keep(rel) || (!masked && !o.Survey().Of(rel).IsMerged()) {
+	for _, rel := range o.Ledger.Survey().Known {
+		_, masked := o.Ledger.Survey().Dotfiles[rel]
+		if keep(rel) || (!masked && !o.Ledger.Survey().Of(rel).IsMerged()) {
 			continue
 		}
-		actual, err := os.Lstat(o.Survey().Real(rel))
+		actual, err := os.Lstat(o.Ledger.Survey().Real(rel))
 		if err != nil || !ledger.IsFile(actual) {
 			continue
 		}
-		if taken[rel] = true; o.Records()[rel].Describes(actual, masked) {
+		if taken[rel] = true; o.Ledger.Records()[rel].Describes(actual, masked) {
 			continue
 		}
-		record, _, err := o.TakeForRun(rel, actual)
+		record, _, err := o.Ledger.TakeForRun(rel, actual)
 		if err != nil && !errors.Is(err, fs.ErrPermission) {
 			return err
 		}
-		o.Put(rel, record)
+		o.Ledger.Put(rel, record)
 	}
-	outdated := pathtable.SetOf(o.Outdated())
-	for rel, record := range o.Records() {
-		if !keep(rel) && !taken[rel] && (!record.Held || record.Stale || outdated[rel] || !o.Survey().Present(rel)) {
-			o.Unrecord(rel)
+	outdated := pathtable.SetOf(o.Ledger.HeldBack().Outdated())
+	for rel, record := range o.Ledger.Records() {
+		if !keep(rel) && !taken[rel] && (!record.Held || record.Stale || outdated[rel] || !o.Ledger.Survey().Present(rel)) {
+			o.Ledger.Unrecord(rel)
 		}
 	}
 	return nil

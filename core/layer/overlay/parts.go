@@ -46,7 +46,7 @@ func checkSplit(home string, table *pathtable.Table) error {
 
 // split plans the mount for a home with mounts or subvolumes below it, and makes the upper directories that its parts need.
 func (o Backend) split(overlay *sandbox.Overlay) error {
-	s, err := newSplitter(o.Survey().RealHome, o.Survey().Table)
+	s, err := newSplitter(o.Ledger.Survey().RealHome, o.Ledger.Survey().Table)
 	if s == nil {
 		return err
 	}
@@ -57,31 +57,31 @@ func (o Backend) split(overlay *sandbox.Overlay) error {
 		var err error
 		switch {
 		case ledger.IsLink(actual):
-			node.Data, err = ledger.ReadNode(o.Survey().Real(rel), actual)
-		case o.Survey().Of(rel).IsMerged():
-			node.Data, err = disk.Read(o.Survey().Real(rel), ledger.MaxAgentBytes)
+			node.Data, err = ledger.ReadNode(o.Ledger.Survey().Real(rel), actual)
+		case o.Ledger.Survey().Of(rel).IsMerged():
+			node.Data, err = disk.Read(o.Ledger.Survey().Real(rel), ledger.MaxAgentBytes)
 		default:
-			node.Data, err = disk.Read(o.Survey().Real(rel), min(inventory.MaxClone, budget))
+			node.Data, err = disk.Read(o.Ledger.Survey().Real(rel), min(inventory.MaxClone, budget))
 			budget -= int64(len(node.Data))
 		}
 		if err != nil && (disk.Missing(err) || !ledger.IsFile(actual)) {
 			return nil
 		}
-		if s.nodes[rel] = node; err != nil && !disk.Exists(o.Path(rel)) {
+		if s.nodes[rel] = node; err != nil && !disk.Exists(o.Ledger.Path(rel)) {
 			s.parts = append(s.parts, sandbox.Part{Path: rel})
 		}
 		return nil
 	}
-	return cmp.Or(s.split(overlay), o.Save())
+	return cmp.Or(s.split(overlay), o.Ledger.Save())
 }
 
 func (o Backend) addUpper(rel string, actual fs.FileInfo) error {
 	// The scan must be able to enter it, whoever's the real one is.
 	record := ledger.RecordOf(actual)
 	record.Mode |= 0o500
-	o.Put(rel, record)
-	return o.EditAt(rel, func(path string) error {
-		return o.EndingWithMode(rel, ledger.Permissions(record.Mode), func() error { return os.Mkdir(path, 0o700) })
+	o.Ledger.Put(rel, record)
+	return o.Ledger.Files().EditAt(rel, func(path string) error {
+		return o.Ledger.Files().EndingWithMode(rel, ledger.Permissions(record.Mode), func() error { return os.Mkdir(path, 0o700) })
 	})
 }
 

@@ -24,8 +24,8 @@ func (o Backend) Enclose(through []settings.Share, mounted []int) (plan sandbox.
 			return plan, err
 		}
 	}
-	plan.Policy = sandbox.Policy{NoWrite: o.ProtectedOutside(), NoAccess: o.SecretPaths()}
-	plan.View = &sandbox.View{At: o.Survey().RealHome, Overlay: &sandbox.Overlay{Upper: o.Space.Home(), Work: o.Dir() + "/work", Join: mounted}}
+	plan.Policy = sandbox.Policy{NoWrite: o.Ledger.Secrets().ProtectedOutside(), NoAccess: o.Ledger.Secrets().Paths()}
+	plan.View = &sandbox.View{At: o.Ledger.Survey().RealHome, Overlay: &sandbox.Overlay{Upper: o.Ledger.Space.Home(), Work: o.Ledger.Dir() + "/work", Join: mounted}}
 	if len(mounted) == 0 {
 		if plan.View.Overlay.Middle, err = o.middle(); err == nil {
 			err = o.split(plan.View.Overlay)
@@ -36,11 +36,11 @@ func (o Backend) Enclose(through []settings.Share, mounted []int) (plan sandbox.
 
 // checkReachable fails if a run has deleted or replaced a directory on the way to what passes through.
 func (o Backend) checkReachable(path string) error {
-	rel, inHome := disk.Below(path, o.Survey().RealHome)
+	rel, inHome := disk.Below(path, o.Ledger.Survey().RealHome)
 	for ; inHome && rel != "" && rel != "."; rel = pathtable.Parent(rel) {
-		if version, _ := disk.Lookup(o.Path(rel)); version != nil && !version.IsDir() {
-			return fault.New(fault.Conflict, "%s cannot pass through while the removal of ~/%s waits", human.Tilde(path, o.Survey().RealHome), rel).
-				WithHint("apply or discard that first; see it with: quarters home %s", o.Space.Name)
+		if version, _ := disk.Lookup(o.Ledger.Path(rel)); version != nil && !version.IsDir() {
+			return fault.New(fault.Conflict, "%s cannot pass through while the removal of ~/%s waits", human.Tilde(path, o.Ledger.Survey().RealHome), rel).
+				WithHint("apply or discard that first; see it with: quarters home %s", o.Ledger.Space.Name)
 		}
 	}
 	return nil
@@ -49,35 +49,35 @@ func (o Backend) checkReachable(path string) error {
 // middle lists the whiteouts and the masked copies that lie between the home and the layer.
 func (o Backend) middle() ([]sandbox.Node, error) {
 	nodes := map[string]sandbox.Node{}
-	for linkOut := range o.Survey().LinksOut {
+	for linkOut := range o.Ledger.Survey().LinksOut {
 		if err := o.copyLinkOut(linkOut, nodes); err != nil {
 			return nil, err
 		}
 	}
-	for _, held := range o.HeldEntries(o.Setup().ShownGitDirs) {
-		data, err := ledger.ReadNode(o.Survey().Real(held.Rel), held.Actual)
+	for _, held := range o.Ledger.HeldBack().Entries(o.Ledger.Setup().ShownGitDirs) {
+		data, err := ledger.ReadNode(o.Ledger.Survey().Real(held.Rel), held.Actual)
 		if err == nil {
 			nodes[held.Rel] = sandbox.Node{Mode: held.Actual.Mode(), Data: data, ModTime: held.Actual.ModTime()}
 		}
 	}
-	for _, rel := range o.Survey().Known {
-		traits := o.Survey().Of(rel)
-		file, masked := o.Survey().Dotfiles[rel]
+	for _, rel := range o.Ledger.Survey().Known {
+		traits := o.Ledger.Survey().Of(rel)
+		file, masked := o.Ledger.Survey().Dotfiles[rel]
 		switch {
 		case masked:
-			data, _ := o.Masker().Mask(o.Survey().MaskName(rel), file.Data)
+			data, _ := o.Ledger.Masker().Mask(o.Ledger.Survey().MaskName(rel), file.Data)
 			nodes[rel] = sandbox.Node{Mode: file.Info.Mode(), Data: data, ModTime: file.Info.ModTime()}
-		case o.Survey().Real(rel) != filepath.Join(o.Survey().RealHome, rel) && o.Survey().LinksOut[rel] == "":
+		case o.Ledger.Survey().Real(rel) != filepath.Join(o.Ledger.Survey().RealHome, rel) && o.Ledger.Survey().LinksOut[rel] == "":
 			// Behind a link out of the home there is nothing below to hide.
-		case traits.IsAbsent() && !o.Survey().ShowsBelow(rel),
+		case traits.IsAbsent() && !o.Ledger.Survey().ShowsBelow(rel),
 			// The user may create it during the run, with a secret in it.
-			traits.Has(assets.Masked) && !o.Survey().Present(rel):
+			traits.Has(assets.Masked) && !o.Ledger.Survey().Present(rel):
 			nodes[rel] = sandbox.Node{Mode: sandbox.Whiteout}
 		}
 	}
 	// The user may log in to something for the first time during the run.
-	for _, rel := range o.Survey().MissingDirs {
-		if o.Survey().Real(rel) == filepath.Join(o.Survey().RealHome, rel) {
+	for _, rel := range o.Ledger.Survey().MissingDirs {
+		if o.Ledger.Survey().Real(rel) == filepath.Join(o.Ledger.Survey().RealHome, rel) {
 			nodes[rel] = sandbox.Node{Mode: sandbox.Whiteout}
 		}
 	}
@@ -86,16 +86,16 @@ func (o Backend) middle() ([]sandbox.Node, error) {
 
 // copyLinkOut adds what a link out of the home leads to, in the link's place.
 func (o Backend) copyLinkOut(rel string, nodes map[string]sandbox.Node) error {
-	actual, err := os.Lstat(o.Survey().Real(rel))
-	if _, masked := o.Survey().Dotfiles[rel]; err != nil || masked || !ledger.Ordinary(actual) || o.Survey().Of(rel).IsAbsent() && !o.Survey().ShowsBelow(rel) {
+	actual, err := os.Lstat(o.Ledger.Survey().Real(rel))
+	if _, masked := o.Ledger.Survey().Dotfiles[rel]; err != nil || masked || !ledger.Ordinary(actual) || o.Ledger.Survey().Of(rel).IsAbsent() && !o.Ledger.Survey().ShowsBelow(rel) {
 		return err
 	}
 	node := sandbox.Node{Mode: actual.Mode(), ModTime: actual.ModTime()}
-	if node.Data, err = ledger.ReadNode(o.Survey().Real(rel), actual); err != nil {
+	if node.Data, err = ledger.ReadNode(o.Ledger.Survey().Real(rel), actual); err != nil {
 		return err
 	}
 	if ledger.IsLink(actual) {
-		node.Data = []byte(o.Aim(rel, string(node.Data), o.Survey().RealHome))
+		node.Data = []byte(o.Ledger.Views().Aim(rel, string(node.Data), o.Ledger.Survey().RealHome))
 	}
 	if nodes[rel] = node; !actual.IsDir() {
 		return nil
@@ -123,7 +123,7 @@ func (o Backend) withParents(nodes map[string]sandbox.Node) ([]sandbox.Node, err
 		pathtable.AddParents(parents, rel)
 	}
 	for dir := range parents {
-		actual, err := os.Lstat(o.Survey().Real(dir))
+		actual, err := os.Lstat(o.Ledger.Survey().Real(dir))
 		if err != nil {
 			return nil, err
 		}

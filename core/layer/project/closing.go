@@ -29,7 +29,7 @@ func Closing(ctx context.Context, l *layer.Layer, c checkpoint.Checkpoint, chang
 		return ""
 	}
 	p := arrange(l, x, c, traced)
-	if l.HoldsSecrets() {
+	if l.Ledger.Secrets().WereMasked() {
 		p.findPlaceholders(ctx)
 	}
 	var said []string

@@ -59,7 +59,7 @@ func Log(store space.Store, sp space.Space, dir string) ([]checkpoint.Checkpoint
 
 func readToShow(ctx context.Context, l *layer.Layer, choice Choice) (*Changes, error) {
 	p, err := read(ctx, l, choice)
-	if err == nil && l.HoldsSecrets() {
+	if err == nil && l.Ledger.Secrets().WereMasked() {
 		p.findPlaceholders(ctx)
 	}
 	return p, err

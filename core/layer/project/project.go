@@ -99,7 +99,7 @@ func spanOf(l *layer.Layer, c checkpoint.Checkpoint, choice Choice) Span {
 }
 
 func arrange(l *layer.Layer, x checkpoint.Context, c checkpoint.Checkpoint, traced checkpoint.Traced) *Changes {
-	p := &Changes{Space: l.Space, Checkpoint: c, x: x, masker: l.Masker()}
+	p := &Changes{Space: l.Space, Checkpoint: c, x: x, masker: l.Ledger.Masker()}
 	for _, found := range traced.Trees {
 		t := changedTree{found, rollback.Of(found.Changes, x.Home.RealHome)}
 		p.trees = append(p.trees, t)

@@ -57,11 +57,11 @@ func cacheTest(l *layer.Layer) (func(rel string) bool, error) {
 		waiting[tool] = true
 	}
 	return func(rel string) bool {
-		if _, placed := l.Records()[rel]; placed || !pathtable.AtOrBelow(private, rel) || pathtable.AtOrBelow(waiting, rel) {
+		if _, placed := l.Ledger.Records()[rel]; placed || !pathtable.AtOrBelow(private, rel) || pathtable.AtOrBelow(waiting, rel) {
 			return false
 		}
 		// Some tools keep a login or a history among their caches.
-		traits := l.Survey().Of(rel)
+		traits := l.Ledger.Survey().Of(rel)
 		return traits.IsCached() && !traits.IsPrivate() && !traits.Has(assets.Agent)
 	}, nil
 }
@@ -69,7 +69,7 @@ func cacheTest(l *layer.Layer) (func(rel string) bool, error) {
 // toolOf gives the top of the cache that a path is in. In a directory that all tools share, each has its own.
 func toolOf(l *layer.Layer, rel string) string {
 	top, inside := rel, rel
-	for dir := pathtable.Parent(rel); dir != "." && l.Survey().Of(dir).IsCached(); dir = pathtable.Parent(dir) {
+	for dir := pathtable.Parent(rel); dir != "." && l.Ledger.Survey().Of(dir).IsCached(); dir = pathtable.Parent(dir) {
 		top, inside = dir, top
 	}
 	if top == ".cache" || top == "Library/Caches" {

@@ -62,10 +62,10 @@ func Run(ctx context.Context, store space.Store, sp space.Space, dryRun bool) (r
 	}
 	// The caches go first, since they need no room to go in.
 	if !dryRun && !r.InUse {
-		if err := l.RemoveAll(files); err != nil {
+		if err := l.Ledger.Removal().RemoveAll(files); err != nil {
 			return r, err
 		}
-		if err := l.Save(); err != nil {
+		if err := l.Ledger.Save(); err != nil {
 			return r, err
 		}
 	}

@@ -142,8 +142,8 @@ func (a applier) showMerged(writes []*write) error {
 	})
 	for _, w := range merged {
 		if err == nil && !left[w.Rel] {
-			err = a.layer.RebaseOn(w.Rel, w.Target(), w.text)
+			err = a.layer.Ledger.RebaseOn(w.Rel, w.Target(), w.text)
 		}
 	}
-	return cmp.Or(err, a.layer.Save())
+	return cmp.Or(err, a.layer.Ledger.Save())
 }

@@ -41,7 +41,7 @@ func (m mover) inspectEach(ctx context.Context, some []int, names map[string]int
 			}
 		}
 		for rel, inside := range byDir {
-			if dir, err := disk.OpenDir(m.layer.Path(rel)); err == nil {
+			if dir, err := disk.OpenDir(m.layer.Ledger.Path(rel)); err == nil {
 				for _, i := range inside {
 					m.inspected[i] = m.inspect(ctx, dir, m.chosen[i], names, &sums)
 				}
@@ -66,7 +66,7 @@ func (m mover) inspect(ctx context.Context, dir disk.Dir, it *item, names map[st
 	if ledger.IsLink(it.Stored) {
 		target, err := dir.Readlink(filepath.Base(it.Rel))
 		m.links.Store(it, target)
-		return inspection{movable: err == nil && string(m.layer.Homeward([]byte(target))) == target}
+		return inspection{movable: err == nil && string(m.layer.Ledger.Views().Homeward([]byte(target))) == target}
 	}
 	file, err := dir.Open(filepath.Base(it.Rel))
 	if err != nil {

@@ -43,7 +43,7 @@ func (a applier) moveOrCopy(ctx context.Context, chosen []*item, changes []chang
 // withMoves returns a write for each item, but only one for each tree that can be moved.
 func (a applier) withMoves(ctx context.Context, chosen []*item, report work.Progress) (writes []*write, err error) {
 	// Only with a mount is it certain that no program is left with a file of the tree open.
-	if !a.CoversHome() || a.layer.Rewrites() || a.live || len(chosen) < fewestMoved {
+	if !a.CoversHome() || a.layer.Ledger.Views().Any() || a.live || len(chosen) < fewestMoved {
 		return writesOf(chosen), nil
 	}
 	m := mover{a, chosen, make([]inspection, len(chosen)), &sync.Map{}}
@@ -53,7 +53,7 @@ func (a applier) withMoves(ctx context.Context, chosen []*item, report work.Prog
 	for i := 0; i < len(chosen); i++ {
 		w, end := &write{item: chosen[i]}, m.endOf(i)
 		if end-i >= fewestMoved && m.canMove(i, end) {
-			if fingerprint, err := journal.Fingerprint(m.layer.Path(w.Rel)); err == nil {
+			if fingerprint, err := journal.Fingerprint(m.layer.Ledger.Path(w.Rel)); err == nil {
 				w.inside, w.fingerprint, i = m.entriesInside(i, end), fingerprint, end-1
 			}
 		}
@@ -104,5 +104,5 @@ func (m mover) canMove(top, end int) bool {
 		}
 	}
 	rel := m.chosen[top].Rel
-	return maps.Equal(names, all) && disk.Writable(m.layer.Path(rel)) && disk.Writable(m.layer.Path(pathtable.Parent(rel)))
+	return maps.Equal(names, all) && disk.Writable(m.layer.Ledger.Path(rel)) && disk.Writable(m.layer.Ledger.Path(pathtable.Parent(rel)))
 }

@@ -74,7 +74,7 @@ func (r *recorder) journalSteps() []journal.Step {
 	steps := make([]journal.Step, len(r.writes))
 	for i, w := range r.writes {
 		if steps[i] = w.step; w.inside != nil {
-			steps[i].Whole = &journal.Whole{Outside: statefile.Name(r.layer.Path(w.Rel))}
+			steps[i].Whole = &journal.Whole{Outside: statefile.Name(r.layer.Ledger.Path(w.Rel))}
 		}
 	}
 	return steps
@@ -155,7 +155,7 @@ func (r *recorder) keepStep(i int) (err error) {
 		return nil
 	}
 	kept := history.LayerPath(r.dir, i)
-	if err := r.keepWaiting(w, kept); err != nil || !w.StoredFile() || w.unmasked == nil && !r.layer.Rewrites() {
+	if err := r.keepWaiting(w, kept); err != nil || !w.StoredFile() || w.unmasked == nil && !r.layer.Ledger.Views().Any() {
 		return err
 	}
 	sum, err := r.sums.of(kept)
@@ -167,7 +167,7 @@ func (r *recorder) keepStep(i int) (err error) {
 
 // keepWaiting saves the version that is to wait again after an undo.
 func (r *recorder) keepWaiting(w *write, kept string) (err error) {
-	waiting := r.layer.Path(w.Rel)
+	waiting := r.layer.Ledger.Path(w.Rel)
 	switch id, shared := sharedID(w.Stored); {
 	case w.composed:
 		err = os.WriteFile(kept, w.text, 0o600)

@@ -44,7 +44,7 @@ func (r *Review) originalOf(it item) *original {
 		return nil
 	}
 	// The values are those of now, and the name picks the format in which they will be looked for.
-	from.data, err = r.layer.Masker().Restore(from.name, text, from.data)
+	from.data, err = r.layer.Ledger.Masker().Restore(from.name, text, from.data)
 	if err != nil || !secret.HidesAlike(from.name, name, from.data) {
 		return nil
 	}
@@ -53,7 +53,7 @@ func (r *Review) originalOf(it item) *original {
 
 // shownOriginal finds the file that the layer showed as text.
 func (r *Review) shownOriginal(text []byte) *original {
-	rel, name := r.layer.ShownAs(text)
+	rel, name := r.layer.Ledger.Secrets().ShownAs(text)
 	if rel == "" {
 		return nil
 	}
@@ -79,7 +79,7 @@ func (r *Review) replacedOriginal(text []byte) *original {
 			name := r.home.MaskName(rel)
 			data, _ := disk.Read(history.OldPath(dir, i), linediff.MaxBytes)
 			intact := checkKept(dir, file, []history.Reversal{{KeptStep: step, Number: i}}) == nil
-			if masked, _ := r.layer.Masker().Mask(name, data); intact && bytes.Equal(masked, text) {
+			if masked, _ := r.layer.Ledger.Masker().Mask(name, data); intact && bytes.Equal(masked, text) {
 				return &original{"", name, data, step.From}
 			}
 		}
@@ -109,6 +109,6 @@ func (r *Review) inRepository(it item) bool {
 	if top := passthrough.WorkTree(it.Target()); top != "" && !disk.Within(r.home.RealHome, top) {
 		return true
 	}
-	inLayer, _ := disk.Below(passthrough.WorkTree(r.layer.Path(it.Rel)), r.Space.Home())
+	inLayer, _ := disk.Below(passthrough.WorkTree(r.layer.Ledger.Path(it.Rel)), r.Space.Home())
 	return inLayer != ""
 }

@@ -28,13 +28,13 @@ func (r *Review) Diff(c change.Row) (change.Diff, error) {
 	d.Notes = append(d.Notes, r.notes(it, ours, theirs, isText)...)
 	base, kept := it.Original()
 	if it.HoldsRealSecrets() {
-		ours, _ = r.layer.Masker().Mask(it.MaskedAs(), ours)
-		base, _ = r.layer.Masker().Mask(it.MaskedAs(), base)
+		ours, _ = r.layer.Ledger.Masker().Mask(it.MaskedAs(), ours)
+		base, _ = r.layer.Ledger.Masker().Mask(it.MaskedAs(), base)
 	}
 	if isText && it.Conflict && kept {
-		d.Hunks, d.Theirs = change.Hunks(r.layer.Masker(), it.name, base, ours), change.Hunks(r.layer.Masker(), it.name, base, theirs)
+		d.Hunks, d.Theirs = change.Hunks(r.layer.Ledger.Masker(), it.name, base, ours), change.Hunks(r.layer.Ledger.Masker(), it.name, base, theirs)
 	} else if isText {
-		d.Hunks = change.Hunks(r.layer.Masker(), it.name, theirs, ours)
+		d.Hunks = change.Hunks(r.layer.Ledger.Masker(), it.name, theirs, ours)
 	}
 	return d, r.explainRead(it, nil)
 }
@@ -67,7 +67,7 @@ func (r *Review) sides(it item) (ours, theirs []byte, isText bool, err error) {
 
 // explainRead reports a side that is no longer the one listed, which is also why most reads fail.
 func (r *Review) explainRead(it item, cause error) error {
-	for path, listed := range map[string]fs.FileInfo{r.layer.Path(it.Rel): it.Stored, it.Target(): it.Real} {
+	for path, listed := range map[string]fs.FileInfo{r.layer.Ledger.Path(it.Rel): it.Stored, it.Target(): it.Real} {
 		if now, _ := os.Lstat(path); listed != nil && string(appendVersion(nil, now)) != string(appendVersion(nil, listed)) {
 			return stale(pathOf(it.name))
 		}

@@ -53,10 +53,10 @@ func (r *Review) notes(it item, ours, theirs []byte, isText bool) (notes []strin
 	if it.StoredFile() && it.Stored.Mode()&(fs.ModeSetuid|fs.ModeSetgid) != 0 {
 		note("its set-id bits are dropped")
 	}
-	if !isText && r.layer.NamesItself(ours) {
+	if !isText && r.layer.Ledger.Views().AreNamedIn(ours) {
 		note("holds the layer's own path, which cannot be rewritten in a binary file")
 	}
-	if attrs, _ := disk.ReadAttributes(r.layer.Path(it.Rel)); it.Stored != nil && attrs["system.posix_acl_access"] != nil {
+	if attrs, _ := disk.ReadAttributes(r.layer.Ledger.Path(it.Rel)); it.Stored != nil && attrs["system.posix_acl_access"] != nil {
 		note("has an access control list")
 	}
 	return notes
@@ -70,7 +70,7 @@ func (r *Review) inWords(info fs.FileInfo, read func() ([]byte, error), isText b
 		return "directory, mode " + octal(info.Mode())
 	case typeOf(info) == change.Symlink:
 		target, _ := read()
-		return "link to " + r.layer.Masker().Display(string(target))
+		return "link to " + r.layer.Ledger.Masker().Display(string(target))
 	case isText:
 		return "file, mode " + octal(info.Mode())
 	case info.Size() > linediff.MaxBytes:

@@ -98,7 +98,7 @@ func (d discarder) forget(p picked) error {
 	if err != nil {
 		return err
 	}
-	if err := d.layer.Forget(d.found, append(rels, inside...)); err != nil {
+	if err := d.layer.Idle().Forget(d.found, append(rels, inside...)); err != nil {
 		return err
 	}
 	return worktrees.Unlock(d.Space, false)
@@ -110,7 +110,7 @@ func (d discarder) unseal(dirs []string) (inside []string, err error) {
 		return nil, nil
 	}
 	for _, dir := range dirs {
-		if err := d.layer.Unseal(dir); err != nil {
+		if err := d.layer.Idle().Unseal(dir); err != nil {
 			return nil, err
 		}
 	}

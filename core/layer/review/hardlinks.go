@@ -80,7 +80,7 @@ func (a applier) isCopyOf(w *write, path string) bool {
 	if actual, _ := disk.Lookup(path); actual == nil || actual.Mode() != w.step.To.Mode || path == w.Target() {
 		return false
 	}
-	same, _ := disk.SameContents(a.layer.Path(w.Rel), path)
+	same, _ := disk.SameContents(a.layer.Ledger.Path(w.Rel), path)
 	return same
 }
 

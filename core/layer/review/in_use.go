@@ -87,7 +87,7 @@ func checkStill(l *layer.Layer, writes []*write) error {
 		if w.Stored == nil || w.StoredDir() {
 			continue
 		}
-		if now, _ := disk.Lookup(l.Path(w.Rel)); now == nil || disk.StampOf(now) != disk.StampOf(w.Stored) {
+		if now, _ := disk.Lookup(l.Ledger.Path(w.Rel)); now == nil || disk.StampOf(now) != disk.StampOf(w.Stored) {
 			failure.error, failure.rels = stale(pathOf(w.name)), append(failure.rels, w.Rel)
 		}
 	}

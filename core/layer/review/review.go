@@ -57,13 +57,13 @@ func read(l *layer.Layer) (*Review, error) {
 
 func from(l *layer.Layer, found *scan.Result) (r *Review, err error) {
 	r = &Review{Space: l.Space, Choice: l.Choice(), layer: l, found: found}
-	if !l.Used() {
+	if !l.Ledger.Used() {
 		return r, nil
 	}
-	if r.home, err = l.Home(); err != nil {
+	if r.home, err = l.Ledger.Home(); err != nil {
 		return nil, err
 	}
-	r.Since, r.items = l.Since(), itemsOf(found, r.home)
+	r.Since, r.items = l.Ledger.Since(), itemsOf(found, r.home)
 	if len(r.items) > 0 {
 		r.runs = runs.Known(l)
 	}

@@ -23,5 +23,5 @@ func (r *Review) replacesSecret(it item) bool {
 	// What cannot be read counts as empty, and so as having no secret.
 	ours, _ := it.Ours()
 	theirs, _ := disk.Read(it.Target(), quickSearchLimit)
-	return secret.Replaces(it.name, theirs, ours, r.layer.Masker().Count(ours))
+	return secret.Replaces(it.name, theirs, ours, r.layer.Ledger.Masker().Count(ours))
 }

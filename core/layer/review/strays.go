@@ -45,7 +45,7 @@ func (r *Review) readQuickly() {
 
 // flagStrays blocks the files that hold a placeholder where no value can be put back.
 func (r *Review) flagStrays(limit int64) {
-	if !r.layer.HoldsSecrets() {
+	if !r.layer.Ledger.Secrets().WereMasked() {
 		return
 	}
 	var searched perFile[*secret.StrayError]
@@ -86,7 +86,7 @@ func (r *Review) dropsSecret(it item) bool {
 		return true // its placeholders are another file's
 	}
 	ours, theirs, _, _ := r.sides(it) // a side that cannot be read counts as empty
-	return r.layer.Masker().Count(ours) < r.layer.Masker().Count(theirs)
+	return r.layer.Ledger.Masker().Count(ours) < r.layer.Ledger.Masker().Count(theirs)
 }
 
 func strayFlag(stray *secret.StrayError) string {
@@ -113,12 +113,12 @@ func (r *Review) findStray(it *item, limit int64, searched *perFile[*secret.Stra
 		return nil
 	}
 	stray, err := searched.once(it.Stored, func() (*secret.StrayError, error) {
-		file, err := disk.OpenFile(r.layer.Path(it.Rel))
+		file, err := disk.OpenFile(r.layer.Ledger.Path(it.Rel))
 		if err != nil {
 			return nil, err
 		}
 		defer file.Close()
-		return r.layer.Masker().FindStray(io.NewSectionReader(file, 0, it.Stored.Size()))
+		return r.layer.Ledger.Masker().FindStray(io.NewSectionReader(file, 0, it.Stored.Size()))
 	})
 	it.plain = stray == nil && err == nil
 	return stray

@@ -26,7 +26,7 @@ func (u undoer) stepsToUndo(dir string) (history.Steps, error) {
 }
 
 func (u undoer) canMoveBack(step history.Reversal) bool {
-	if !u.CoversHome() || u.live || disk.Exists(u.layer.Path(string(step.Rel))) {
+	if !u.CoversHome() || u.live || disk.Exists(u.layer.Ledger.Path(string(step.Rel))) {
 		return false
 	}
 	if now, err := journal.Fingerprint(string(step.Path)); err != nil || now != step.Moved {

@@ -39,7 +39,7 @@ func (r Run) Wrote(e *scan.Entry) bool {
 }
 
 // The log has one line for each run that left changes. It only puts names to rows, so it is never synced, and a bad line is passed over.
-func logPath(l *layer.Layer) string { return l.Dir() + "/ended.jsonl" }
+func logPath(l *layer.Layer) string { return l.Ledger.Dir() + "/ended.jsonl" }
 
 // Known lists the runs that may have made what waits, in the order in which they began.
 func Known(l *layer.Layer) []Run {

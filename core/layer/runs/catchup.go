@@ -59,7 +59,7 @@ func CatchUp(l *layer.Layer) (layer.Activity, error) {
 	err = closeUnwatched(l, activity.Helpers)
 	if disk.Full(err) {
 		// The changes can be listed and discarded all the same, and a later command tries again.
-		return layer.Activity{Unsettled: true}, l.Reload()
+		return layer.Activity{Unsettled: true}, l.Ledger.Reload()
 	}
 	return layer.Activity{}, err
 }

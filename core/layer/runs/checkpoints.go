@@ -11,7 +11,7 @@ import (
 
 // Checkpoints gives the means to make and read a layer's checkpoints.
 func Checkpoints(l *layer.Layer) (checkpoint.Context, error) {
-	home, err := l.Home()
+	home, err := l.Ledger.Home()
 	return checkpoint.Context{Space: l.Space, Host: l.Store.Host, Home: home}, err
 }
 
@@ -32,5 +32,5 @@ func Save(ctx context.Context, l *layer.Layer, s checkpoint.Saving) (c checkpoin
 
 // Going reports whether a checkpoint is the first of a run that has not been settled.
 func Going(l *layer.Layer, c checkpoint.Checkpoint) bool {
-	return c.Kind == checkpoint.Launch && c.EndedUnixNS == 0 && disk.Exists(l.RunsDir()+"/"+strconv.Itoa(c.PID))
+	return c.Kind == checkpoint.Launch && c.EndedUnixNS == 0 && disk.Exists(l.Ledger.RunsDir()+"/"+strconv.Itoa(c.PID))
 }

@@ -41,7 +41,7 @@ func (id ID) Watched(sp space.Space) bool {
 // Begin writes the note that a run has for as long as it lasts: the Run, and a NUL.
 // The run counts as watched until the returned file is closed, in this process and in any that it is passed to.
 func Begin(l *layer.Layer, id ID, run Run) (*os.File, error) {
-	defer l.FillReserve()
+	defer l.Ledger.Reserve().Fill()
 	note, err := os.OpenFile(id.NotePath(l.Space), os.O_WRONLY|os.O_CREATE|os.O_EXCL|os.O_APPEND, 0o600)
 	if err != nil {
 		return nil, err
@@ -104,4 +104,4 @@ func readNote(path string) (run Run, ok bool) {
 }
 
 // FirstEntry reports, once only, that no one has entered the layer before.
-func FirstEntry(l *layer.Layer) bool { return os.Mkdir(l.Dir()+"/entered", 0o700) == nil }
+func FirstEntry(l *layer.Layer) bool { return os.Mkdir(l.Ledger.Dir()+"/entered", 0o700) == nil }

@@ -26,7 +26,7 @@ func Repoint(ctx context.Context, l *layer.Layer, dirs []string) error {
 		return nil
 	}
 	for _, dir := range dirs {
-		changed, err := changedSince(ctx, dir, l.Since().Unix()-1)
+		changed, err := changedSince(ctx, dir, l.Ledger.Since().Unix()-1)
 		if err != nil {
 			return err
 		}
@@ -71,7 +71,7 @@ func changedSince(ctx context.Context, dir string, second int64) (paths []string
 func repointing(l *layer.Layer, file string) (step journal.Step, text []byte, ok bool) {
 	info, _ := os.Lstat(file)
 	was, err := ledger.ReadNode(file, info)
-	if text = l.Homeward(was); err != nil || bytes.Equal(text, was) || !disk.Writable(path.Dir(file)) {
+	if text = l.Ledger.Views().Homeward(was); err != nil || bytes.Equal(text, was) || !disk.Writable(path.Dir(file)) {
 		return step, nil, false
 	}
 	from, err := journal.Describe(file, info)

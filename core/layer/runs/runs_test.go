@@ -18,8 +18,8 @@ type files = spacetest.Files
 func wantGoing(t *testing.T, f layertest.Fixture, watch *runs.Watch, want bool) {
 	t.Helper()
 	f.With(func(l *layer.Layer) {
-		if going := runs.Going(l, checkpoint.Load(f.Space, watch.Checkpoint)); going != want || l.Unsettled() != want {
-			t.Errorf("going: %t, unsettled: %t; want %t", going, l.Unsettled(), want)
+		if going := runs.Going(l, checkpoint.Load(f.Space, watch.Checkpoint)); going != want || l.Ledger.Unsettled() != want {
+			t.Errorf("going: %t, unsettled: %t; want %t", going, l.Ledger.Unsettled(), want)
 		}
 	})
 }

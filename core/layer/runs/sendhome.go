@@ -20,7 +20,7 @@ import (
 func dueAtEnd(l *layer.Layer, firsts []checkpoint.Checkpoint, nothingElseRuns bool) agentstate.Due {
 	return func(e scan.Entry) bool {
 		if e.GitDir != "" {
-			return slices.ContainsFunc(firsts, func(first checkpoint.Checkpoint) bool { return first.Holds(l.Survey().Real(e.GitDir)) })
+			return slices.ContainsFunc(firsts, func(first checkpoint.Checkpoint) bool { return first.Holds(l.Ledger.Survey().Real(e.GitDir)) })
 		}
 		return nothingElseRuns || !e.Traits.Has(assets.Database)
 	}
@@ -51,7 +51,7 @@ func (done *Settled) tryWriteBack(l *layer.Layer, due agentstate.Due) (err error
 	if done.Scan, err = l.Skim(); err != nil {
 		return err
 	}
-	if err := cmp.Or(done.Scan.RecordBases(), l.Save()); err != nil {
+	if err := cmp.Or(done.Scan.RecordBases(), l.Ledger.Save()); err != nil {
 		return err
 	}
 	changed, aside, err := agentstate.WriteBack(l, done.Scan, due)
@@ -72,15 +72,15 @@ func exchange(l *layer.Layer, running bool) error {
 		}
 	}
 	if disk.Full(err) || fault.Is(err, fault.Conflict) {
-		return l.Reload() // until the next command, the file shows as a conflict
+		return l.Ledger.Reload() // until the next command, the file shows as a conflict
 	}
 	return err
 }
 
 // followUser is exchange for a command, which pays for it only if the user has changed such a file.
 func followUser(l *layer.Layer, running bool) error {
-	hasOwnVersion := func(rel string) bool { return running || disk.Exists(l.Path(rel)) }
-	if !slices.ContainsFunc(l.Outdated(), hasOwnVersion) {
+	hasOwnVersion := func(rel string) bool { return running || disk.Exists(l.Ledger.Path(rel)) }
+	if !slices.ContainsFunc(l.Ledger.HeldBack().Outdated(), hasOwnVersion) {
 		return nil
 	}
 	return exchange(l, running)

@@ -28,7 +28,7 @@ type Settled struct {
 // Settle puts a run on record, at the moment when its launch returns or its last program ends.
 // If no program is left, that is the end of the run, and of the watch.
 func (w *Watch) Settle(l *layer.Layer, left Remaining) (Settled, error) {
-	l.Resurvey()
+	l.Ledger.Resurvey()
 	var done Settled
 	if w.Checkpoint != 0 {
 		done.Checkpoint = w.first(l.Space)

@@ -164,7 +164,7 @@ func (w *Watch) Follow(store space.Store, sp space.Space, programs []proc.Proces
 	if err != nil {
 		return err
 	}
-	_, err = l.Home()
+	_, err = l.Ledger.Home()
 	if l.Close(); err != nil {
 		return err
 	}

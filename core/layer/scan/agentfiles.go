@@ -19,7 +19,7 @@ func (e Entry) AgentVersions() (v AgentVersions, err error) {
 		v.Base = base
 	}
 	ours, oursErr := disk.Read(e.ledger.Path(e.Rel), ledger.MaxAgentBytes)
-	v.Ours = e.ledger.Homeward(ours)
+	v.Ours = e.ledger.Views().Homeward(ours)
 	v.Theirs, err = disk.Read(e.Target(), ledger.MaxAgentBytes)
 	return v, cmp.Or(oursErr, err)
 }

@@ -119,7 +119,7 @@ func (e Entry) unchanged() (bool, error) {
 	if !asReal || err != nil {
 		return false, nil
 	}
-	return bytes.Equal(raw, theirs) || bytes.Equal(e.ledger.Homeward(raw), theirs), nil
+	return bytes.Equal(raw, theirs) || bytes.Equal(e.ledger.Views().Homeward(raw), theirs), nil
 }
 
 // LostAnEntry reports whether a missing path may have gone since a time: the nearest directory above it has changed.

@@ -10,7 +10,7 @@ import (
 // Ours returns the layer's version of a file or a link, with the layer's own path turned into the home's.
 func (e Entry) Ours() ([]byte, error) {
 	raw, err := ledger.ReadNode(e.ledger.Path(e.Rel), e.Stored)
-	return e.ledger.Homeward(raw), err
+	return e.ledger.Views().Homeward(raw), err
 }
 
 // Theirs returns the user's version of a file or a link, masked if the layer masks it.
@@ -45,7 +45,7 @@ func (e Entry) Original() ([]byte, bool) {
 	if e.Base == nil || e.Base.Sum == "" {
 		return nil, false
 	}
-	return e.ledger.Original(e.Base.Sum)
+	return e.ledger.Originals().Read(e.Base.Sum)
 }
 
 // Unmask puts the real file's secrets back into masked text. The result is never nil.

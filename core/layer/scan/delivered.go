@@ -35,7 +35,7 @@ func (e Entry) Delivered(diverged bool) error {
 		if err != nil {
 			return err
 		}
-		if record.Sum, err = e.ledger.KeepOriginal(delivered); err != nil {
+		if record.Sum, err = e.ledger.Originals().Keep(delivered); err != nil {
 			return err
 		}
 	}
@@ -58,7 +58,7 @@ func (e Entry) AgentDelivered(diverged bool) error {
 		// It is the base of what a run that goes on writes next, unless that has written already.
 		delivered, err := disk.Read(e.ledger.Path(e.Rel), ledger.MaxAgentBytes)
 		if now, _ := disk.Lookup(e.ledger.Path(e.Rel)); err == nil && now != nil && disk.StampOf(now) == record.Idle {
-			if record.Sum, err = e.ledger.KeepOriginal(delivered); err != nil {
+			if record.Sum, err = e.ledger.Originals().Keep(delivered); err != nil {
 				return err
 			}
 		} else if e.Base != nil {

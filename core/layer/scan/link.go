@@ -100,7 +100,7 @@ func (s *scanner) setAside(link string) bool {
 
 // linkedPath is the real path that a link with that target would lead to, from a path in the real home.
 func (l *sides) linkedPath(rel string, target []byte) string {
-	path := string(l.ledger.Homeward(target))
+	path := string(l.ledger.Views().Homeward(target))
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(l.home.Real(pathtable.Parent(rel)), path)
 	}

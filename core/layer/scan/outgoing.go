@@ -29,7 +29,7 @@ func (e Entry) Step() (step journal.Step, err error) {
 	}
 	to := step.To
 	to.Mode, to.Group = to.Mode.Type()|ledger.Permissions(to.Mode), nil
-	to.Link = statefile.Name(e.ledger.Homeward([]byte(to.Link)))
+	to.Link = statefile.Name(e.ledger.Views().Homeward([]byte(to.Link)))
 	maps.DeleteFunc(to.Attrs, func(name string, _ []byte) bool {
 		return strings.HasPrefix(name, overlayfs.AttributePrefix) || strings.HasPrefix(name, "security.")
 	})
@@ -47,7 +47,7 @@ func (e Entry) Step() (step journal.Step, err error) {
 
 // WriteOut creates a file at mode 0600 with the layer's version, as Ours gives it.
 func (e Entry) WriteOut(path string) error {
-	if !e.ledger.Rewrites() || e.Stored.Size() > linediff.MaxBytes {
+	if !e.ledger.Views().Any() || e.Stored.Size() > linediff.MaxBytes {
 		return disk.CopyFile(e.ledger.Path(e.Rel), path)
 	}
 	data, err := e.Ours()

@@ -73,7 +73,7 @@ func find(l *ledger.Ledger, backend Marks, outlined *outline) (*scanner, error) 
 		s := &scanner{
 			Result: Result{sides: &sides{l, home}, Relinked: map[string]fs.FileInfo{}, LeadsTo: map[string]string{}, Dirs: map[string]bool{}},
 			caches: known, backend: backend, outline: outlined,
-			since: l.Since().UnixNano(), gitDirs: l.GitDirs(), ahead: ledger.Listings{}, newLinks: map[string]map[string]bool{},
+			since: l.Since().UnixNano(), gitDirs: l.HeldBack().GitDirs(), ahead: ledger.Listings{}, newLinks: map[string]map[string]bool{},
 		}
 		s.usual = &sharedFields{sides: s.sides}
 		if err := s.walk(top); err != nil {

@@ -51,8 +51,8 @@ func loadEarlier(l *layer.Layer, home *inventory.Survey, path string) (earlier [
 		return nil, statefile.Damaged(path, errors.New("it names no real path"))
 	}
 	byPath := map[statefile.Name]version{}
-	if len(stored.Seen) > 0 && l.Unsettled() {
-		byPath = changedSinceLaunch(home, stored.Seen, l.Since())
+	if len(stored.Seen) > 0 && l.Ledger.Unsettled() {
+		byPath = changedSinceLaunch(home, stored.Seen, l.Ledger.Since())
 	}
 	for _, v := range stored.Before {
 		byPath[v.Path] = v

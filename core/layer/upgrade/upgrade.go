@@ -25,7 +25,7 @@ func ListInEffect(ctx context.Context, l *layer.Layer) error {
 	if !disk.Exists(path) {
 		return statefile.Tidy(path)
 	}
-	home, err := l.Home()
+	home, err := l.Ledger.Home()
 	if err != nil {
 		return err
 	}

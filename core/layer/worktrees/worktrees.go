@@ -43,14 +43,14 @@ func Lock(l *layer.Layer, found *scan.Result) error {
 		}
 		if e.Stored == nil {
 			moved[gitdir.Named(e.Target(), filepath.Dir(e.Target()))] = e.Target()
-		} else if dir := gitdir.Named(l.Path(e.Rel), filepath.Dir(e.Target())); dir != "" && e.Real == nil {
+		} else if dir := gitdir.Named(l.Ledger.Path(e.Rel), filepath.Dir(e.Target())); dir != "" && e.Real == nil {
 			added[dir] = e
 		}
 	}
 	var failures error
 	for dir, e := range added {
 		back, _ := disk.Resolve(gitdir.WorkTreeFile(dir))
-		if disk.Exists(dir+"/commondir") && (back == e.Target() || back == l.Path(e.Rel)) {
+		if disk.Exists(dir+"/commondir") && (back == e.Target() || back == l.Ledger.Path(e.Rel)) {
 			failures = errors.Join(failures, lock(l.Space, note{Entry: statefile.Name(dir), Waiting: statefile.Name(e.Rel), Former: statefile.Name(moved[dir])}, e.Target()))
 		}
 	}
