@@ -89,7 +89,7 @@ func (t Trait) RunsCode() bool { return t.Has(Startup | AgentCode) }
 // BarsPassingThrough reports what must not be in a directory that passes through. A project
 // keeps its own secrets, and what the settings hide in it is covered there.
 func (t Trait) BarsPassingThrough() bool {
-	return t.Has(Startup) || t.Has(Hidden|Masked) && !t.Has(Found|Unwanted)
+	return t.Has(Startup) || (t.Has(Hidden|Masked) && !t.Has(Found|Unwanted))
 }
 
 // IsAgentState reports what belongs to an agent that the layer shows.

@@ -75,7 +75,8 @@ func (d *driver) in(name, script string) {
 	sp, err := d.store.Open(name)
 	must(d.tb, err)
 	outcome, err := launch.Run(launch.Request{Store: d.store, Space: sp, Command: []string{"/bin/sh", "-ec", "PATH=/usr/bin:/bin; cd; " + script}})
-	if outcome.Release(); err != nil || outcome.Exit.Code != 0 {
+	outcome.Release()
+	if err != nil || outcome.Exit.Code != 0 {
 		d.tb.Fatalf("%s: %v, %+v", script, err, outcome.Exit)
 	}
 }
@@ -148,7 +149,8 @@ func (d *driver) Forget()                   {}
 func (d *driver) Returned()                 {}
 
 func (d *driver) Draw(lines []string) {
-	if d.lines = lines; d.checkFrame != nil {
+	d.lines = lines
+	if d.checkFrame != nil {
 		d.checkFrame()
 	}
 }

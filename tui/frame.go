@@ -89,7 +89,8 @@ func (m *model) header() string {
 
 func (m *model) tabAt(column int) (int, bool) {
 	for i, piece := range m.tabs() {
-		if column -= widget.Width(piece); column < 0 {
+		column -= widget.Width(piece)
+		if column < 0 {
 			return i - 1, i > 0
 		}
 	}

@@ -4,9 +4,10 @@ import (
 	"strings"
 	"testing"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"example.com/quarters/core/space"
 	"example.com/quarters/platform/disk"
-	tea "github.com/charmbracelet/bubbletea"
 )
 
 func (d *driver) typeIn(text string) {
@@ -74,7 +75,8 @@ func TestNoDescriptionOfDoctorsIsCutOff(t *testing.T) {
 		d.resize(width, 30)
 		d.press("g")
 		for range 80 {
-			if d.press("j"); strings.Contains(strings.Join(strings.Split(d.screen(), "\n")[1:], "\n"), "…") {
+			d.press("j")
+			if strings.Contains(strings.Join(strings.Split(d.screen(), "\n")[1:], "\n"), "…") {
 				t.Fatalf("something is cut short:\n%s", d.screen())
 			}
 		}
@@ -86,7 +88,8 @@ func TestADialogShowsItsKeysOnce(t *testing.T) {
 	d.open()
 	d.press("n")
 	for _, height := range []int{24, 50} {
-		if d.resize(100, height); strings.Count(d.screen(), "enter create") != 1 {
+		d.resize(100, height)
+		if strings.Count(d.screen(), "enter create") != 1 {
 			t.Errorf("the keys are not there once:\n%s", d.screen())
 		}
 	}

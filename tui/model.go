@@ -119,7 +119,8 @@ func (m *model) layOut() (cmd tea.Cmd) {
 	if m.fits() {
 		size := m.bodySize()
 		// What the view has just said may take a line from it.
-		if cmd = m.views[m.tab].LayOut(size); size != m.bodySize() {
+		cmd = m.views[m.tab].LayOut(size)
+		if size != m.bodySize() {
 			cmd = tea.Batch(cmd, m.views[m.tab].LayOut(m.bodySize()))
 		}
 	}

@@ -134,8 +134,8 @@ func TestRandomKeysAtRandomSizes(t *testing.T) {
 				event, key := d.randomEvent(rng)
 				d.send(event)
 				removed, renamed := key == "enter" && asked("Remove "), key == "enter" && asked("Rename ")
-				applied := slices.Contains([]string{"a", "A", "m", "u"}, key) || key == "y" && asked("Undo ")
-				restored := key == "r" || key == "u" || key == "y" && (asked("Restore ") || asked("Undo "))
+				applied := slices.Contains([]string{"a", "A", "m", "u"}, key) || (key == "y" && asked("Undo "))
+				restored := key == "r" || key == "u" || (key == "y" && (asked("Restore ") || asked("Undo ")))
 				exported := key == "enter" && asked("Export ")
 				changesBindings := key == "enter" && slices.ContainsFunc([]string{"Bind ", "Unbind ", "New space", "Remove "}, asked)
 				bound := changesBindings && d.realFiles(d.home, ".gitconfig") == besidesGit

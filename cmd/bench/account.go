@@ -71,7 +71,8 @@ func (b *bench) command(words ...string) *exec.Cmd {
 		program = words[0]
 	}
 	cmd := exec.Command(program, words[1:]...)
-	if cmd.Env = b.env; disk.Exists(b.root + "/work") {
+	cmd.Env = b.env
+	if disk.Exists(b.root + "/work") {
 		cmd.Dir = b.root + "/work"
 	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: b.user}

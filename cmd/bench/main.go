@@ -55,11 +55,12 @@ func main() {
 	proc.YieldKeys()
 	missed := 0
 	for _, g := range groups {
-		if slices.Contains(flag.Args(), g.name) || flag.NArg() == 0 && g.wide == *wide {
+		if slices.Contains(flag.Args(), g.name) || (flag.NArg() == 0 && g.wide == *wide) {
 			missed += runGroup(g, dir)
 		}
 	}
-	if fmt.Printf("\nTargets missed: %d\n", missed); missed > 0 && *strict {
+	fmt.Printf("\nTargets missed: %d\n", missed)
+	if missed > 0 && *strict {
 		os.Exit(1)
 	}
 }

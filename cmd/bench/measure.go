@@ -68,7 +68,8 @@ func (b *bench) once(t trial) (got sample) {
 		cmd.Stdout, cmd.Stderr = output, output
 		start := time.Now()
 		err = cmd.Run()
-		if got.time = time.Since(start); err != nil && (!t.fails || cmd.ProcessState.ExitCode() != 1) {
+		got.time = time.Since(start)
+		if err != nil && (!t.fails || cmd.ProcessState.ExitCode() != 1) {
 			said, _ := os.ReadFile(output.Name())
 			log.Panicf("%.80q: %v\n%.2000s", t.words, err, said)
 		}

@@ -36,7 +36,8 @@ func TestAHomeThatARealAgentEmptiesComesBack(t *testing.T) {
 
 		agent := w.agentIn(t, "code/app", claude)
 		agent.do("sh tidy")
-		if w.dir = w.home; backend == "overlay" {
+		w.dir = w.home
+		if backend == "overlay" {
 			wantMentions(t, agent.finish(), "branch main lost, branch wip lost, 1 stash lost", "~/.claude, with 11")
 			w.project("restore", "--all")
 		} else {
@@ -94,7 +95,8 @@ func TestAnOrdinarySessionOfARealAgentLeavesNothingWaiting(t *testing.T) {
 						agent.do(tracking)
 					}
 					wantNone(t, agent.finish(), "in effect", "Moved", "wait", "cut short", "can run code")
-					if wantText(t, w.sh("git log -1 --format=%s"), branch); !covered {
+					wantText(t, w.sh("git log -1 --format=%s"), branch)
+					if !covered {
 						wantText(t, w.sh("git config branch."+branch+".merge; git config branch."+branch+".remote"), "refs/heads/main\n.")
 					}
 					wantText(t, w.review("list"), "No changes wait in agent.")

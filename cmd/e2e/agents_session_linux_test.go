@@ -82,7 +82,8 @@ func (s *agentSession) do(command string) string {
 func (s *agentSession) finish() string {
 	s.t.Helper()
 	close(s.commands)
-	if <-s.ended; s.code != 0 || !strings.Contains(s.output.String(), "All done.") {
+	<-s.ended
+	if s.code != 0 || !strings.Contains(s.output.String(), "All done.") {
 		s.t.Fatalf("the agent exited %d:\n%s", s.code, &s.output)
 	}
 	return s.output.String()

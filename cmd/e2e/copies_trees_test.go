@@ -163,7 +163,8 @@ func TestCopiesOfAWideDirectory(t *testing.T) {
 	w.ok("clone", "src", "twin")
 	w.ok("snapshot", "create", "twin", "s")
 	var verified struct{ Entries int }
-	if w.decode(&verified, "snapshot", "verify", "twin", "s"); verified.Entries < entries {
+	w.decode(&verified, "snapshot", "verify", "twin", "s")
+	if verified.Entries < entries {
 		t.Errorf("a snapshot of the clone has %d entries", verified.Entries)
 	}
 }

@@ -118,7 +118,8 @@ func (w *world) injected(nth int, fault mishap, args ...string) (got result, cal
 		if !call.changesDisk(cmd.Process.Pid) {
 			return 0
 		}
-		if calls = append(calls, call.name()); len(calls) != nth {
+		calls = append(calls, call.name())
+		if len(calls) != nth {
 			return 0
 		}
 		if fault.signal != 0 {

@@ -22,7 +22,8 @@ func projectFaultCases(backend string) []faultCase {
 		return func(w *world) {
 			w.sh(smallProject + "; quarters create agent --layer")
 			w.dir = w.home + "/code/app"
-			if w.set(`backend = "` + backend + `"`); busy {
+			w.set(`backend = "` + backend + `"`)
+			if busy {
 				wantText(w.t, w.shellIn(layerSpace).ask("("+edits+") && echo done"), "done")
 			} else if edits != "" {
 				w.in(layerSpace, edits)
@@ -76,7 +77,8 @@ func TestUndoingAMergeThatTheLayerNeverGotKeepsTheConflict(t *testing.T) {
 				slices.Reverse(calls)
 				w, shell, _ := merge(len(calls) - slices.Index(calls, "renameat2"))
 				wantMentions(t, w.read(".zshrc"), "mine", "run")
-				if wantText(t, shell.ask("grep -c mine ~/.zshrc"), "0"); !busy {
+				wantText(t, shell.ask("grep -c mine ~/.zshrc"), "0")
+				if !busy {
 					shell.end()
 				}
 

@@ -36,7 +36,7 @@ func TestFaults(t *testing.T) {
 			for i, call := range calls {
 				for j, fault := range mishaps {
 					// Ctrl-C during a launch is the program's business.
-					if fault.signal == syscall.SIGINT && c.args[0] == "exec" || !*everyFault && !inSample(i, j, len(calls)) {
+					if (fault.signal == syscall.SIGINT && c.args[0] == "exec") || (!*everyFault && !inSample(i, j, len(calls))) {
 						continue
 					}
 					t.Run(fmt.Sprintf("%s-at-%d-%s", fault.name, i+1, call), func(t *testing.T) { want.holdsDespite(t, c, i+1, fault) })
@@ -100,7 +100,7 @@ func (want outcomes) holdsDespite(t *testing.T, c faultCase, nth int, fault mish
 	if maps.Equal(state, want.after) {
 		return
 	}
-	if got.code == 0 || !maps.Equal(state, want.before) && (!c.goesByPaths() || !want.isBetween(state)) {
+	if got.code == 0 || (!maps.Equal(state, want.before) && (!c.goesByPaths() || !want.isBetween(state))) {
 		t.Fatalf("from the state before:\n%s\nfrom the state after:\n%s", want.before.differences(state), want.after.differences(state))
 	}
 	w.ok(c.args...)
@@ -177,7 +177,8 @@ func (w *world) observe() homeTree {
 	var spaces []struct{ Name, Kind, Home, Health string }
 	w.decode(&spaces, "list")
 	for _, sp := range spaces {
-		if state["space "+sp.Name] = sp.Kind + " " + sp.Health; sp.Kind == "clean" {
+		state["space "+sp.Name] = sp.Kind + " " + sp.Health
+		if sp.Kind == "clean" {
 			w.addTree(state, sp.Home)
 			w.addSnapshots(state, sp.Name)
 		} else if sp.Name == layerSpace {

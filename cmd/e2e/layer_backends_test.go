@@ -114,7 +114,8 @@ func TestApplyKeepsModesAndAttributes(t *testing.T) {
 			w.review(action...)
 			info, statErr := os.Stat(path)
 			got, err := disk.ReadAttributes(path)
-			if must(t, errors.Join(err, statErr)); string(got["user.note"]) != "kept" || info.Mode() != 0o640 {
+			must(t, errors.Join(err, statErr))
+			if string(got["user.note"]) != "kept" || info.Mode() != 0o640 {
 				t.Errorf("after %s: mode %v, attributes %q", action[0], info.Mode(), got)
 			}
 		}

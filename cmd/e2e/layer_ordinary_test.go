@@ -97,7 +97,8 @@ func TestDotfilesWorkBehindAnyLinks(t *testing.T) {
 					t.Errorf("%s, %s: %+v, and the home has %q", layout, name, got, w.read(name))
 					continue
 				}
-				if w.review("apply", "--all"); w.read(name) != text+"\nmore\n" {
+				w.review("apply", "--all")
+				if w.read(name) != text+"\nmore\n" {
 					t.Errorf("%s, %s: after apply the home has %q", layout, name, w.read(name))
 				}
 			}

@@ -104,7 +104,7 @@ func (m launchMode) argv(command ...string) []string {
 func inModes(t *testing.T, test func(t *testing.T, w *world, m launchMode), names ...string) {
 	t.Parallel()
 	for _, m := range launchModes {
-		if len(names) > 0 && !slices.Contains(names, m.name) || len(names) == 0 && m.byLandlock() {
+		if (len(names) > 0 && !slices.Contains(names, m.name)) || (len(names) == 0 && m.byLandlock()) {
 			continue
 		}
 		t.Run(m.name, func(t *testing.T) {

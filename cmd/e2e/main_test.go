@@ -17,12 +17,14 @@ var binary string
 
 func TestMain(m *testing.M) {
 	actAsRestricted()
-	if flag.Parse(); testing.Short() {
+	flag.Parse()
+	if testing.Short() {
 		fmt.Println("-short skips the tests of the whole binary")
 		return
 	}
 	// Set this to test a build made elsewhere, such as one with the race detector.
-	if binary = os.Getenv("QUARTERS_TEST_BINARY"); binary != "" {
+	binary = os.Getenv("QUARTERS_TEST_BINARY")
+	if binary != "" {
 		m.Run()
 		return
 	}

@@ -84,7 +84,8 @@ func TestManagerCancelsLongWork(t *testing.T) {
 	// Deriving a key from a passphrase is slow on purpose, and the cancel is on its way before that starts.
 	term.step("x\t \tsesame\tsesame\r"+keyEsc, "Cancelled.")
 	term.send("\r\x03")
-	if term.wait(); w.sh("ls -A") != "" {
+	term.wait()
+	if w.sh("ls -A") != "" {
 		t.Errorf("left behind: %s", w.sh("ls -A"))
 	}
 }

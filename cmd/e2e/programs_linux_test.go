@@ -85,7 +85,8 @@ func TestAFallbackIsAnnouncedOnceWithTheWayOut(t *testing.T) {
 	w.ok("create", "s", "--layer")
 	restricted := restrictedDir() + "/quarters "
 	said := w.sh(restricted + "exec s true 2>&1")
-	if wantMentions(t, said, "user namespaces are restricted", "are refused", "agent's own sandbox", "change the modes"); strings.Count(said, "\n") != 1 {
+	wantMentions(t, said, "user namespaces are restricted", "are refused", "agent's own sandbox", "change the modes")
+	if strings.Count(said, "\n") != 1 {
 		t.Errorf("that is not one line:\n%s", said)
 	}
 	wantText(t, w.sh(restricted+"exec s true 2>&1"), "")

@@ -9,7 +9,8 @@ import (
 func (w *world) wantRestored(script string, dirs ...string) (said string) {
 	w.t.Helper()
 	before := w.filesIn(dirs...)
-	if said = w.said(script); before.differences(w.filesIn(dirs...)) == "" {
+	said = w.said(script)
+	if before.differences(w.filesIn(dirs...)) == "" {
 		w.t.Fatalf("%s changed nothing", script)
 	}
 	w.project("restore", "--all")

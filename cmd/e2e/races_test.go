@@ -60,7 +60,7 @@ func TestALaunchRacingARemovalRunsWholeOrNotAtAll(t *testing.T) {
 				commands := [][]string{{"rm", "s", "--confirm", "s"}, {"exec", "s", "--", "sh", "-ec", `mkdir ~/dir; echo > ~/dir/file`}}
 				got := w.together(2, func(i int) []string { return commands[(i+round)%2] })
 				removal, launch := got[round%2], got[1-round%2]
-				if removal.code != 0 && removal.code != 5 || launch.code != 0 && launch.code != 3 && launch.code != 5 {
+				if (removal.code != 0 && removal.code != 5) || (launch.code != 0 && launch.code != 3 && launch.code != 5) {
 					t.Fatalf("removal %+v, launch %+v", removal, launch)
 				}
 				if removal.code != 0 {

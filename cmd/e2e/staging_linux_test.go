@@ -22,7 +22,7 @@ func TestNoRunCanReadWhatIsBeingStaged(t *testing.T) {
 			}
 			_, _, calls := applyUntil(0)
 			for i, call := range calls {
-				if slices.Contains([]string{"renameat", "renameat2"}, call) || i > 0 && calls[i-1] == "renameat2" {
+				if slices.Contains([]string{"renameat", "renameat2"}, call) || (i > 0 && calls[i-1] == "renameat2") {
 					shell, home, _ := applyUntil(i + 1)
 					wantText(t, shell.ask("echo $(grep -rs SECRET "+home+"/.quarters-* "+home+"/.quarters)"), "")
 					shell.end()

@@ -98,7 +98,8 @@ func TestStoresOfEveryReleaseOpen(t *testing.T) {
 		must(t, os.WriteFile("testdata/stores/"+*newStoreFixture+".tar.gz", []byte(archive), 0o644))
 	}
 	paths, err := filepath.Glob("testdata/stores/*.tar.gz")
-	if must(t, err); len(paths) == 0 {
+	must(t, err)
+	if len(paths) == 0 {
 		t.Fatal("there is no stored store")
 	}
 	for _, path := range paths {

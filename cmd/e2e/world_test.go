@@ -57,7 +57,7 @@ func shortTempDir(t testing.TB) string {
 // worldPath leaves the tester's own home out: its version managers' shims need that home.
 func worldPath() string {
 	path := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool {
-		return dir == "" || filepath.Base(dir) == "shims" && disk.Within(dir, os.Getenv("HOME"))
+		return dir == "" || (filepath.Base(dir) == "shims" && disk.Within(dir, os.Getenv("HOME")))
 	})
 	return filepath.Dir(binary) + ":" + strings.Join(path, ":")
 }

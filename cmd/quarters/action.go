@@ -31,7 +31,8 @@ func (all actions[Call]) parse(c *cobra.Command, args []string) (chosen action[C
 	if err := takes(1, anyNumber)(c, args); err != nil {
 		return chosen, nil, err
 	}
-	if chosen = all[0]; len(args) > 1 {
+	chosen = all[0]
+	if len(args) > 1 {
 		i := slices.Index(all.names(), args[1])
 		if i < 0 {
 			return chosen, nil, fmt.Errorf("%q is none of: %s", args[1], strings.Join(all.names(), ", "))

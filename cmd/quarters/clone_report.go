@@ -70,7 +70,8 @@ func printCopy(out *printer, r filter.Report, dryRun bool, done string) {
 		printRehomed(out, r.Outcome)
 		return
 	}
-	if printCopyNotes(out, "Would leave out:", r.LeftOut); len(r.LeftOut) == 0 {
+	printCopyNotes(out, "Would leave out:", r.LeftOut)
+	if len(r.LeftOut) == 0 {
 		out.line("Nothing would be left out.")
 	}
 	printRepositories(out, "Would keep", r)

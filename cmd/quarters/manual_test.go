@@ -35,7 +35,7 @@ func describeBelow(parent *cobra.Command, launchFlags *pflag.FlagSet) (text stri
 		synopsis := strings.TrimPrefix(parent.CommandPath()+" "+c.Use, c.Root().Name()+" ")
 		launches := c.Flags().Lookup("inherit") != nil
 		c.NonInheritedFlags().VisitAll(func(f *pflag.Flag) {
-			if f.Hidden || launches && launchFlags.Lookup(f.Name) != nil || strings.Contains(c.Use, "--"+f.Name) {
+			if f.Hidden || (launches && launchFlags.Lookup(f.Name) != nil) || strings.Contains(c.Use, "--"+f.Name) {
 				return
 			}
 			value, _ := pflag.UnquoteUsage(f)

@@ -15,7 +15,7 @@ func (a *app) paged(text func(*printer) error) error {
 	out := a.printerTo(os.Stdout)
 	env := a.host.Caller
 	_, noLess := proc.Look("less", env["PATH"])
-	if !out.terminal || env["PAGER"] == "" && noLess != nil {
+	if !out.terminal || (env["PAGER"] == "" && noLess != nil) {
 		return errors.Join(text(out), out.Flush())
 	}
 	pager := exec.Command(proc.Shell, "-c", cmp.Or(env["PAGER"], "less"))

@@ -103,7 +103,8 @@ user id, the network and your devices, and sudo leaves the space.`,
 	}
 	root.PersistentFlags().Func("root", "the store, at `PATH` (else $QUARTERS_ROOT, else ~/.quarters)", func(path string) error {
 		// A script's unset variable must not aim a removal at the user's own store.
-		if a.root = path; path == "" {
+		a.root = path
+		if path == "" {
 			return errors.New("the path is empty")
 		}
 		return nil

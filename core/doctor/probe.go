@@ -70,7 +70,7 @@ func probeWithin(ctx context.Context, h hostenv.Host, limit time.Duration, each 
 	err = work.Range(ctx, atOnce, len(tools), func(ctx context.Context, i int) error {
 		tool := tools[i]
 		command := commandOf(tool, h)
-		if command == "" || tool.Probe.Ask == "" && tool.Tier != assets.HostBound {
+		if command == "" || (tool.Probe.Ask == "" && tool.Tier != assets.HostBound) {
 			return nil
 		}
 		verdict, evidence := scratch.examine(ctx, tool, command, limit)

@@ -65,7 +65,8 @@ func (l *Layer) followLive(entries []scan.Entry, allLeft map[string]bool) error 
 			if err != nil {
 				return err
 			}
-			if taken[e.Rel] = nil; version != nil {
+			taken[e.Rel] = nil
+			if version != nil {
 				// A directory that is made anew shows nothing of the real one by itself.
 				record.Applied = version.Mode.IsDir() && (!e.StoredDir() || l.Ledger.Records()[e.Rel].Applied)
 				taken[e.Rel] = &record

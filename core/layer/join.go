@@ -27,7 +27,7 @@ type Difference struct {
 func (l *Layer) Join(rules settings.Settings, wanted inventory.Concealment) (d Difference, err error) {
 	home, err := l.Ledger.Home()
 	setup := l.Ledger.Setup()
-	if err != nil || slices.Equal(rules.Hide, setup.Hide) && slices.Equal(rules.Show, setup.Show) && wanted.Equal(home.Concealment) {
+	if err != nil || (slices.Equal(rules.Hide, setup.Hide) && slices.Equal(rules.Show, setup.Show) && wanted.Equal(home.Concealment)) {
 		return d, err
 	}
 	theirs, ours := home.Options, home.Options
@@ -74,7 +74,8 @@ func (l *Layer) makeWays(rels []string, allowed *inventory.Survey) error {
 			if !slices.Contains(rels, rel) {
 				version, record = &live.Version{Mode: actual.Mode()}, ledger.Record{Mode: actual.Mode(), Applied: true}
 			}
-			if records[rel] = record; record.Mode.IsDir() && !record.Pointer || scan.Stored(l.Ledger, rel) == nil {
+			records[rel] = record
+			if (record.Mode.IsDir() && !record.Pointer) || scan.Stored(l.Ledger, rel) == nil {
 				err = editor.Add(rel, version)
 			} else {
 				delete(records, rel)

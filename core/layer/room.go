@@ -35,7 +35,8 @@ func (l *Layer) startOver() error {
 func (x IdleEditor) checkRoomForMarks(deleted []string) error {
 	made := map[string]bool{}
 	for _, rel := range deleted {
-		if pathtable.AddParents(made, rel); x.layer.backend().MarksDeletions() {
+		pathtable.AddParents(made, rel)
+		if x.layer.backend().MarksDeletions() {
 			made[rel] = true
 		}
 	}

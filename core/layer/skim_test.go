@@ -21,7 +21,8 @@ import (
 func gist(found *scan.Result) string {
 	files, notable := 0, slices.Concat(found.Private, found.Redundant, slices.Sorted(maps.Keys(found.Dirs)))
 	for _, e := range found.Entries {
-		if files += e.Unlisted; !e.StoredDir() {
+		files += e.Unlisted
+		if !e.StoredDir() {
 			files++
 		}
 		if filepath.Base(e.Rel) == ".git" || e.Traits.Has(assets.Hidden) || e.Traits.Has(assets.Agent) || e.Real != nil || e.Base != nil {

@@ -16,7 +16,7 @@ func FuzzManifest(f *testing.F) {
 			return
 		}
 		written, _ := json.Marshal(m)
-		if again, err := parseManifest(written); err != nil || again != m || m.SchemaVersion != 1 || m.DefaultShell == "" || m.Kind != Clean && m.Kind != Layered {
+		if again, err := parseManifest(written); err != nil || again != m || m.SchemaVersion != 1 || m.DefaultShell == "" || (m.Kind != Clean && m.Kind != Layered) {
 			t.Errorf("%q was accepted as %+v, and read back as %+v, %v", data, m, again, err)
 		}
 	})

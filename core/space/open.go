@@ -59,7 +59,8 @@ func (s Store) List() ([]Listed, error) {
 	defer dir.Close()
 	listed := work.Map(names, func(name string) (l Listed) {
 		l.Space = s.At(name)
-		if l.Manifest, l.Damage = l.load(dir, name); l.Damage != nil {
+		l.Manifest, l.Damage = l.load(dir, name)
+		if l.Damage != nil {
 			l.Space, l.Damage = s.Open(name)
 		}
 		return l

@@ -27,7 +27,8 @@ func TestASpaceIsWholeOrAbsent(t *testing.T) {
 	a := spacetest.New(t, nil)
 	_, err := a.Store.Create(space.NewManifest("work", space.Clean, "/bin/sh"), func(staged, final space.Space) error {
 		spacetest.Write(t, staged.Home(), spacetest.Files{"half": ""})
-		if wantNames(t, a.Store); final.Home() != a.Home+"/.quarters/spaces/work/home" {
+		wantNames(t, a.Store)
+		if final.Home() != a.Home+"/.quarters/spaces/work/home" {
 			t.Errorf("its home is to be %s", final.Home())
 		}
 		return syscall.ENOSPC

@@ -24,7 +24,8 @@ func Locate(root string, h hostenv.Host) (Store, error) {
 	if err := h.Reachable(); err != nil {
 		return Store{}, err
 	}
-	if root = cmp.Or(root, h.Env[hostenv.RootVar]); root == "" {
+	root = cmp.Or(root, h.Env[hostenv.RootVar])
+	if root == "" {
 		if !filepath.IsAbs(h.Home()) {
 			return Store{}, fault.New(fault.InvalidInput, "HOME is not set to an absolute path, so there is no ~/.quarters").
 				WithHint("set HOME, or name a store with --root")
@@ -71,7 +72,7 @@ func (s Store) adoptable(info fs.FileInfo) bool {
 	entries, err := os.ReadDir(s.Root)
 	// The second look sees a racing first use that has made it private meanwhile.
 	now, _ := os.Lstat(s.Root)
-	return err == nil && disk.Mine(info) && (len(entries) == 0 || now != nil && disk.CheckPrivate(now) == nil)
+	return err == nil && disk.Mine(info) && (len(entries) == 0 || (now != nil && disk.CheckPrivate(now) == nil))
 }
 
 func (s Store) ensure() error {

@@ -28,7 +28,7 @@ func moved(s Space, was trace) bool {
 	return !traceOfSpace(s.Space).same(was) ||
 		!slices.EqualFunc(supervised, holders.Census{}.Of(s.Space), same) || // an empty census still reads the roster
 		slices.ContainsFunc(s.Holders, func(h holders.Holder) bool { return !h.Alive() }) ||
-		len(supervised) == 0 && s.Held && !lease.Held(s.Space)
+		(len(supervised) == 0 && s.Held && !lease.Held(s.Space))
 }
 
 // trace is the latest time at which any of some directories changed.

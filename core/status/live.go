@@ -36,7 +36,8 @@ func watchWrites(s Space) (w writes) {
 		if err != nil || entry.Type() == fs.ModeSymlink || knownPaths().Of(rel).IsNoise() {
 			return fs.SkipDir
 		}
-		if w.paths = append(w.paths, filepath.Join(s.Home(), rel)); rowed["~/"+rel] {
+		w.paths = append(w.paths, filepath.Join(s.Home(), rel))
+		if rowed["~/"+rel] {
 			return fs.SkipDir
 		}
 		return nil

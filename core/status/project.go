@@ -44,7 +44,8 @@ type Project struct {
 func CompareProject(ctx context.Context, store space.Store, sp space.Space, dir string, saved Saved) *Project {
 	p := &Project{At: time.Now(), Bytes: checkpoint.Used(sp), saved: saved}
 	changes, err := project.Glance(ctx, store, sp, project.Choice{Dir: dir})
-	if p.Err = err; err == nil {
+	p.Err = err
+	if err == nil {
 		p.Rows = slices.DeleteFunc(slices.Clone(changes.Rows), func(row change.Row) bool { return !changes.Matters(row) })
 	}
 	if len(p.Rows) > 0 {
@@ -56,5 +57,5 @@ func CompareProject(ctx context.Context, store space.Store, sp space.Space, dir 
 
 // Due reports whether to compare again. With nothing running, only a new checkpoint is a reason.
 func (p *Project) Due(now Saved) bool {
-	return now != p.saved || now.running && time.Since(p.At) > max(restOfProject*p.took, time.Second/2)
+	return now != p.saved || (now.running && time.Since(p.At) > max(restOfProject*p.took, time.Second/2))
 }

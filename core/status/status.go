@@ -74,7 +74,7 @@ func (w *Watcher) Look(interest Interest) (Snapshot, error) {
 		stale[interest.Again] = true
 	}
 	for _, name := range w.busy {
-		if k := w.spaces[name]; runsLayered(k.status) && (running || start.After(w.writtenDue) && k.writes.happened()) {
+		if k := w.spaces[name]; runsLayered(k.status) && (running || (start.After(w.writtenDue) && k.writes.happened())) {
 			stale[name] = true
 		}
 	}
@@ -88,7 +88,7 @@ func (w *Watcher) Look(interest Interest) (Snapshot, error) {
 		return w.last, nil
 	}
 	isStale := func(name string) bool {
-		return all || stale[name] || interest.Layers && w.spaces[name].status.Kind == space.Layered
+		return all || stale[name] || (interest.Layers && w.spaces[name].status.Kind == space.Layered)
 	}
 	if err := w.read(isStale); err != nil {
 		w.allDue = time.Time{}
@@ -150,7 +150,8 @@ func (w *Watcher) read(stale func(name string) bool) error {
 		now.writes = written[status.Name]
 		next[status.Name] = now
 	}
-	if w.spaces = next; changed || len(next) != len(w.last.Spaces) {
+	w.spaces = next
+	if changed || len(next) != len(w.last.Spaces) {
 		w.publish(names)
 	}
 	return nil

@@ -80,7 +80,8 @@ func TestWritesAreNoticedWithNoTimer(t *testing.T) {
 		for ; w.trace.young; w = watchWrites(s) {
 			time.Sleep(clockGrain)
 		}
-		if write(rel); w.happened() != want {
+		write(rel)
+		if w.happened() != want {
 			t.Errorf("a write to %s: noticed %v, want %v", rel, !want, want)
 		}
 	}

@@ -36,7 +36,8 @@ func CopyFile(from, to string) error {
 	}
 	end := int64(0)
 	for _, extent := range extents {
-		if end = extent.End(); err == nil {
+		end = extent.End()
+		if err == nil {
 			err = target.CopyRange(source, extent, extent.Offset)
 		}
 	}

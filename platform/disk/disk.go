@@ -50,7 +50,7 @@ func Below(path, dir string) (string, bool) {
 	if dir == "" {
 		return path, true
 	}
-	if !ok || rest != "" && rest[0] != '/' {
+	if !ok || (rest != "" && rest[0] != '/') {
 		return "", false
 	}
 	return strings.TrimPrefix(rest, "/"), true

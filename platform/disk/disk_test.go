@@ -24,7 +24,7 @@ func TestBelowAgreesWithRel(t *testing.T) {
 	for range 2000 {
 		path, dir := path(), path()
 		rel, _ := filepath.Rel(dir, path)
-		if rest, ok := Below(path, dir); ok != filepath.IsLocal(rel) || ok && filepath.Clean(rest) != rel {
+		if rest, ok := Below(path, dir); ok != filepath.IsLocal(rel) || (ok && filepath.Clean(rest) != rel) {
 			t.Fatalf("Below(%q, %q) = %q, %v", path, dir, rest, ok)
 		}
 	}

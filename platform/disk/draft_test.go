@@ -15,7 +15,8 @@ func TestANamedDraftClearsOnlyAbandonedOnes(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if drafts[i] = draft; i == 0 {
+		drafts[i] = draft
+		if i == 0 {
 			draft.File.Close() // as a kill would
 		}
 	}

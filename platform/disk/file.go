@@ -75,10 +75,12 @@ func (f File) Extents(size int64) (extents []Extent, err error) {
 		if errors.Is(err, unix.EINVAL) || errors.Is(err, unix.ENOTSUP) {
 			end, err = size, nil // this file system knows no holes
 		}
-		if end = min(end, size); err == nil && end > at {
+		end = min(end, size)
+		if err == nil && end > at {
 			extents = append(extents, Extent{at, end - at})
 		}
-		if at = end; err == nil && at < size {
+		at = end
+		if err == nil && at < size {
 			if at, err = unix.Seek(f.fd, end, unix.SEEK_DATA); errors.Is(err, unix.ENXIO) {
 				break
 			}
@@ -95,7 +97,7 @@ func (f File) Extents(size int64) (extents []Extent, err error) {
 func (f File) CopyRange(source File, from Extent, to int64) error {
 	for from.Length > 0 {
 		n, err := copyInKernel(f.fd, source.fd, from, to)
-		if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, unix.EXDEV) || errors.Is(err, unix.EINVAL) || n == 0 && err == nil {
+		if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, unix.EXDEV) || errors.Is(err, unix.EINVAL) || (n == 0 && err == nil) {
 			_, err = io.CopyN(io.NewOffsetWriter(f, to), io.NewSectionReader(source, from.Offset, from.Length), from.Length)
 			return err
 		}

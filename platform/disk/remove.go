@@ -74,7 +74,8 @@ func (d Dir) removeDir(pool work.Pool, name string) error {
 		return err
 	}
 	err = dir.empty(pool)
-	if dir.Close(); err != nil {
+	dir.Close()
+	if err != nil {
 		return err
 	}
 	if err := unix.Unlinkat(d.fd, name, unix.AT_REMOVEDIR); !Missing(err) {
@@ -90,7 +91,8 @@ func (d Dir) empty(pool work.Pool) error {
 		tasks.Do(len(names) > filesEach, func() (err error) {
 			for _, name := range some {
 				isDir, failure := d.unlink(name)
-				if err = cmp.Or(err, failure); isDir {
+				err = cmp.Or(err, failure)
+				if isDir {
 					tasks.Do(true, func() error { return d.removeDir(pool, name) })
 				}
 			}

@@ -52,7 +52,8 @@ type unlisted struct {
 }
 
 func (w *walker) see(rel string, entry fs.DirEntry) error {
-	if w.left--; w.left < 0 {
+	w.left--
+	if w.left < 0 {
 		return ErrTooLarge
 	}
 	err := w.visit(rel, entry, nil)

@@ -47,7 +47,8 @@ func TestWalkVisitsAgainWhatItCannotList(t *testing.T) {
 	root := t.TempDir()
 	var failures []error
 	err := Walk(root, Unbounded, func(_ string, _ fs.DirEntry, err error) error {
-		if failures = append(failures, err); err == nil {
+		failures = append(failures, err)
+		if err == nil {
 			return os.Remove(root)
 		}
 		return nil

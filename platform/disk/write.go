@@ -116,7 +116,8 @@ func Publish(from, to string) error {
 	err := renameNoReplaceAt(unix.AT_FDCWD, from, unix.AT_FDCWD, to)
 	if LacksRenameFlag(err) {
 		// A plain rename still cannot replace a directory that has entries.
-		if err = unix.EEXIST; !Exists(to) {
+		err = unix.EEXIST
+		if !Exists(to) {
 			err = unix.Rename(from, to)
 		}
 	}

@@ -46,7 +46,8 @@ func Range(ctx context.Context, workers, n int, do func(ctx context.Context, i i
 		}
 		return err
 	}
-	if workers = min(workers, n); workers <= 1 {
+	workers = min(workers, n)
+	if workers <= 1 {
 		return drain(ctx)
 	}
 	return Run(ctx, workers, func(ctx context.Context, pool Pool) (err error) {

@@ -26,7 +26,8 @@ func TestAFailureEndsTheOtherWorkersOfARange(t *testing.T) {
 		begun.Add(workers) // a call more than that panics
 		err := Range(t.Context(), workers, 100, func(ctx context.Context, i int) error {
 			begun.Done()
-			if begun.Wait(); i == failing {
+			begun.Wait()
+			if i == failing {
 				return errors.ErrUnsupported
 			}
 			<-ctx.Done()

@@ -50,7 +50,8 @@ func (s *Stack) close(d Dialog) {
 // closing returns an action that closes the dialog and then does the next thing, if there is one.
 func (s *Stack) closing(d Dialog, next func() tea.Cmd) func() tea.Cmd {
 	return func() tea.Cmd {
-		if s.close(d); next == nil {
+		s.close(d)
+		if next == nil {
 			return nil
 		}
 		return next()

@@ -15,7 +15,8 @@ func (in *Input) recall(by int) {
 	if in.recalled == 0 {
 		in.typed = in.Value()
 	}
-	if in.recalled = to; to == 0 {
+	in.recalled = to
+	if to == 0 {
 		in.Set(in.typed)
 	} else {
 		in.Set(in.Earlier[to-1])

@@ -156,7 +156,7 @@ func (f *Form) Draw(frame []string, width int) {
 func (f *Form) remark() (text widget.Text) {
 	in := f.shown()[f.focus]
 	switch err := in.problem(); {
-	case err != nil && (f.tried || in.Value() != "" && !f.Grave):
+	case err != nil && (f.tried || (in.Value() != "" && !f.Grave)):
 		text.Item(theme.Bad.Paint("✗ "), theme.Bad, err.Error())
 	case in.offered.of == in.Value() && len(in.offered.names) > 1:
 		text.Add(theme.Plain, human.List(in.offered.names, 8))
@@ -174,7 +174,8 @@ func (in *Input) draw(width int, focused bool) string {
 	}
 	options := make([]string, len(in.Choices))
 	for i, choice := range in.Choices {
-		if options[i] = theme.Dim.Paint("○ " + choice.Name); i == in.chosen {
+		options[i] = theme.Dim.Paint("○ " + choice.Name)
+		if i == in.chosen {
 			options[i] = theme.Strong.Paint("● " + choice.Name)
 		}
 	}

@@ -38,7 +38,8 @@ func (p *Progress) Close() {
 }
 
 func (p *Progress) tick() tea.Cmd {
-	if p.ticks++; p.closed {
+	p.ticks++
+	if p.closed {
 		return nil
 	}
 	return task.After(spinner.MiniDot.FPS, p.tick)

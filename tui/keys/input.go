@@ -30,6 +30,6 @@ func (in *Input) Split(msg tea.KeyMsg) (pressed []tea.KeyMsg) {
 // Read as keys, a colour such as "rgb:aaaa" would open a review and apply it.
 func (in *Input) isReply(msg tea.KeyMsg) bool {
 	was, name := in.inReply, msg.String()
-	in.inReply = name == "alt+]" || name == "alt+P" || was && (len(msg.Runes) > 1 || msg.Type == tea.KeySpace)
-	return in.inReply || was && slices.Contains([]string{`alt+\`, "ctrl+g"}, name)
+	in.inReply = name == "alt+]" || name == "alt+P" || (was && (len(msg.Runes) > 1 || msg.Type == tea.KeySpace))
+	return in.inReply || (was && slices.Contains([]string{`alt+\`, "ctrl+g"}, name))
 }

@@ -21,7 +21,8 @@ func Footer(tables []Table, width int) string {
 
 func fitting(items []string, room int) (line string) {
 	for _, item := range items {
-		if room -= ansi.StringWidth(item); room < 0 {
+		room -= ansi.StringWidth(item)
+		if room < 0 {
 			break
 		}
 		line += item

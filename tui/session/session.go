@@ -80,7 +80,8 @@ func (d *Desk) look(interest status.Interest, then task.Then) tea.Cmd {
 		if err != nil && !d.failing {
 			d.Fail("Cannot read the store", err)
 		}
-		if d.failing = err != nil; seen.Revision > d.Revision {
+		d.failing = err != nil
+		if seen.Revision > d.Revision {
 			d.Snapshot = seen
 		}
 		return then()

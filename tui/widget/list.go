@@ -34,7 +34,8 @@ func (l *List) Page() int { return l.height }
 
 // Jump goes to the first or the last row.
 func (l *List) Jump(toEnd bool) {
-	if l.Cursor = 0; toEnd {
+	l.Cursor = 0
+	if toEnd {
 		l.Cursor = l.count
 	}
 	l.Move(0)
@@ -112,7 +113,8 @@ func (p *Pager) Page() int { return p.height }
 
 // Jump scrolls to the top or the end.
 func (p *Pager) Jump(toEnd bool) {
-	if p.top = 0; toEnd {
+	p.top = 0
+	if toEnd {
 		p.Move(len(p.lines))
 	}
 }

@@ -66,7 +66,8 @@ func Overlay(frame, box []string, width int) {
 	boxWidth := Width(box[0])
 	left, top := (width-boxWidth)/2, (len(frame)-len(box))/2
 	for i, line := range frame {
-		if line = ansi.Strip(line); boxWidth == width && i > 0 {
+		line = ansi.Strip(line)
+		if boxWidth == width && i > 0 {
 			line = Blank(width) // scraps of a pane above and below would read as part of the box
 		}
 		if i < top || i >= top+len(box) {

@@ -71,10 +71,11 @@ func (s *Split) Draw(list, detail func() Pane) []string {
 // Mouse scrolls the pane under the pointer, or gives it the keys. A click in
 // the list selects a row; the first is that many lines below the border.
 func (s *Split) Mouse(event tea.MouseMsg, list *List, headerLines int, detail keys.Mover) {
-	overDetail := s.narrow && s.InDetail || !s.narrow && event.X >= s.List.Width
+	overDetail := (s.narrow && s.InDetail) || (!s.narrow && event.X >= s.List.Width)
 	switch {
 	case event.Button == tea.MouseButtonLeft:
-		if s.InDetail = overDetail; !overDetail {
+		s.InDetail = overDetail
+		if !overDetail {
 			list.Click(event.Y - 1 - headerLines)
 		}
 	case overDetail:

@@ -31,7 +31,8 @@ func NewDraft(settingsPath string) (Draft, error) {
 	draft := Draft{Path: settingsPath + ".draft.toml", target: target}
 	if earlier, err := os.Stat(draft.Path); err == nil {
 		saved, err := os.Stat(target)
-		if draft.Resumed = err != nil || !saved.ModTime().After(earlier.ModTime()); draft.Resumed {
+		draft.Resumed = err != nil || !saved.ModTime().After(earlier.ModTime())
+		if draft.Resumed {
 			return draft, nil
 		}
 	}

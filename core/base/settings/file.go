@@ -25,7 +25,8 @@ func ReadFile(path string) (File, error) {
 	}
 	var values map[string]any
 	text, err := disk.Read(path, MaxBytes)
-	if f.text = bytes.TrimPrefix(text, []byte("\ufeff")); err == nil {
+	f.text = bytes.TrimPrefix(text, []byte("\ufeff"))
+	if err == nil {
 		err = toml.Unmarshal(f.text, &values)
 	}
 	for key, value := range values {

@@ -63,7 +63,8 @@ func headerOf(e *tree.Entry) *tar.Header {
 
 // encode appends a header to out. A file with holes gets GNU's sparse format 0.1.
 func encode(out *bytes.Buffer, h *tar.Header, extents []disk.Extent, size int64) error {
-	if h.Size = tree.Stored(extents); h.Size == size {
+	h.Size = tree.Stored(extents)
+	if h.Size == size {
 		return tar.NewWriter(out).WriteHeader(h)
 	}
 	var pairs []byte

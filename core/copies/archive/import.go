@@ -60,7 +60,8 @@ func Import(ctx context.Context, store space.Store, in *Input, opts ImportOption
 // localShell finds a shell at its old path, else by its name, else takes the user's own.
 func localShell(store space.Store, shell string) (path string) {
 	for _, candidate := range []string{filepath.Join("/", shell), filepath.Base(shell), ""} {
-		if path, _ = lifecycle.FindShell(store.Host, candidate); path != "" {
+		path, _ = lifecycle.FindShell(store.Host, candidate)
+		if path != "" {
 			break
 		}
 	}

@@ -75,7 +75,7 @@ func importInto(t testing.TB, dir string, data []byte, keys Keys) (sp space.Spac
 	names, _ := store.Names()
 	trash, _ := disk.List(store.TrashDir())
 	beside, _ := disk.List(dir)
-	if err != nil && len(names) > 0 || len(trash) > 0 || len(beside) > 1 {
+	if (err != nil && len(names) > 0) || len(trash) > 0 || len(beside) > 1 {
 		t.Fatalf("after %v there are the spaces %v, the trash %v and the files %v", err, names, trash, beside)
 	}
 	return sp, came, err

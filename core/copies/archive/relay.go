@@ -33,7 +33,8 @@ func newRelay(out io.Writer) *relay {
 func (r *relay) Write(data []byte) (int, error) {
 	for rest := data; len(rest) > 0; {
 		n := min(len(rest), cap(r.filling)-len(r.filling))
-		if r.filling, rest = append(r.filling, rest[:n]...), rest[n:]; len(r.filling) == cap(r.filling) {
+		r.filling, rest = append(r.filling, rest[:n]...), rest[n:]
+		if len(r.filling) == cap(r.filling) {
 			r.full <- r.filling
 			r.filling = <-r.free
 		}

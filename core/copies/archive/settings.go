@@ -61,7 +61,8 @@ func (u *unpacker) screen(text []byte) ([]byte, error) {
 	}
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		setting := Setting{key, fmt.Sprint(values[key]), u.trust || harmless(key)}
-		if u.Settings = append(u.Settings, setting); !setting.Applied {
+		u.Settings = append(u.Settings, setting)
+		if !setting.Applied {
 			delete(values, key)
 		}
 	}

@@ -72,11 +72,13 @@ func (s *Source) readSettings() (hide []string, err error) {
 	path := s.Space.SettingsPath()
 	if !s.whole {
 		rules, err := settings.Load(path)
-		if hide = rules.Hide; err != nil {
+		hide = rules.Hide
+		if err != nil {
 			return nil, err
 		}
 	}
-	switch s.Settings, err = disk.Read(path, settings.MaxBytes); {
+	s.Settings, err = disk.Read(path, settings.MaxBytes)
+	switch {
 	case errors.Is(err, disk.ErrTooLarge):
 		err = fault.New(fault.ResourceLimit, "%s is larger than 1 MiB", path).WithHint("shorten or delete it")
 	case disk.Missing(err):

@@ -74,7 +74,8 @@ func TestASecretGoesUnderEveryName(t *testing.T) {
 	if kept := string(s.Edited["b"]); reasons["a"] != Credential || !strings.Contains(kept, "alias") || strings.Contains(kept, "q7Zk") {
 		t.Errorf("left out %v, and b holds %q", reasons, kept)
 	}
-	if _, reasons = selectFrom(t, home, true); len(reasons) > 0 {
+	_, reasons = selectFrom(t, home, true)
+	if len(reasons) > 0 {
 		t.Errorf("a copy with credentials left out %v", reasons)
 	}
 }

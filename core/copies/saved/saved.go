@@ -52,7 +52,7 @@ func List[T any](c Copies, read func(name string) T) (all []T, err error) {
 // The error says that the copy is damaged, or of a newer format.
 func (c Copies) Load(name string, record statefile.Document, origin *relocate.Origin) error {
 	_, err := statefile.Load(c.Record(c.Path(name)), c.Version, record)
-	if err == nil && *origin != "" || fault.Is(err, fault.Unsupported) {
+	if (err == nil && *origin != "") || fault.Is(err, fault.Unsupported) {
 		return err
 	}
 	return c.Damaged(name, cmp.Or(err, errors.New("its record is missing or incomplete")))

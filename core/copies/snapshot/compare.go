@@ -69,7 +69,7 @@ func (o opened) compare(ctx context.Context, h hostenv.Host, paths []string) (*C
 	var names []string
 	for _, path := range paths {
 		name := nameInHome(path, o.space.Home(), h.Home())
-		if o.tree.Find(name) == nil && home.Entries.At(name) == nil || pathtable.AtOrBelow(c.Unknown, name) {
+		if (o.tree.Find(name) == nil && home.Entries.At(name) == nil) || pathtable.AtOrBelow(c.Unknown, name) {
 			return nil, fault.New(fault.NotFound, "%q is neither in the snapshot %q nor in what one would hold now", path, o.Label).
 				WithHint("see what differs with: quarters snapshot diff %s %s", o.space.Name, o.Label)
 		}

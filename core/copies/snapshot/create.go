@@ -161,7 +161,8 @@ func (t *taking) stage(ctx context.Context, s *Snapshot, home *filter.Selection,
 	saving := pool.Saving{Root: home.Home, Entries: home.Entries, Earlier: t.last, Live: t.live, Meter: tree.NewMeter(s.Entries, s.Bytes, t.report)}
 	if t.successor != nil {
 		unsure, err := t.successor.readUnsure(home.Entries)
-		if saving.Successor = &unsure; err != nil {
+		saving.Successor = &unsure
+		if err != nil {
 			return err
 		}
 	}

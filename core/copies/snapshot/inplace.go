@@ -66,7 +66,7 @@ func (p *inPlace) addLeftOut(rel string) bool {
 	}
 	p.caches[rel] = info.IsDir()
 	p.differences = append(p.differences, pool.Difference{Path: rel, Now: &tree.Entry{Path: rel, Status: status}})
-	return info.Mode().IsRegular() || info.Mode().Type() == fs.ModeSymlink || info.IsDir() && disk.Writable(path)
+	return info.Mode().IsRegular() || info.Mode().Type() == fs.ModeSymlink || (info.IsDir() && disk.Writable(path))
 }
 
 // addParents adds the directories that are as they were saved, until the restore changes their times.

@@ -35,7 +35,8 @@ func (o opened) restorePaths(ctx context.Context, store space.Store, paths []str
 	}
 	var restored []string
 	for _, d := range doable {
-		if done.Entries++; d.Was != nil {
+		done.Entries++
+		if d.Was != nil {
 			done.Bytes, restored = done.Bytes+d.Was.Size, append(restored, d.Path)
 		}
 	}

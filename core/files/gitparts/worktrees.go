@@ -39,7 +39,8 @@ func (r *repository) findWorkTrees(ctx context.Context) {
 			}
 			w := workTree{dir: dir, top: top, own: slices.Contains(r.Tops, top)}
 			// A repository that is a tree by itself is there only for the linked work tree.
-			if r.workTrees = append(r.workTrees, w); w.own && r.dir == "." {
+			r.workTrees = append(r.workTrees, w)
+			if w.own && r.dir == "." {
 				main.own = false
 			}
 		}

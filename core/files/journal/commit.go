@@ -24,7 +24,7 @@ func (j *Journal) commit(lastTry bool) error {
 	skipped, gone := false, j.goneDirs()
 	try := func(step *Step, do func() error) error {
 		err := do()
-		if skip := errors.Is(err, errChanged) || lastTry && !fault.Is(err, fault.ResourceLimit); err != nil && !skip {
+		if skip := errors.Is(err, errChanged) || (lastTry && !fault.Is(err, fault.ResourceLimit)); err != nil && !skip {
 			return err
 		}
 		step.Skipped, skipped = err != nil, skipped || err != nil
@@ -103,7 +103,7 @@ func (j *Journal) goneDirs() map[string]bool {
 	for _, step := range j.Steps {
 		if path := string(step.Path); step.From.IsDir() && !step.To.IsDir() {
 			current, err := disk.Lookup(path)
-			gone[path] = gone[filepath.Dir(path)] || err == nil && (current == nil || !current.IsDir())
+			gone[path] = gone[filepath.Dir(path)] || (err == nil && (current == nil || !current.IsDir()))
 		}
 	}
 	return gone
@@ -148,7 +148,7 @@ func (s Step) arrived(current fs.FileInfo) bool {
 		return false
 	}
 	exchanged := staged != nil && staged.IsDir() != s.To.IsDir()
-	return exchanged || staged == nil && !s.finds(current)
+	return exchanged || (staged == nil && !s.finds(current))
 }
 
 // No rename puts a directory in a file's place or the reverse, but an exchange does.
@@ -172,7 +172,7 @@ func (j *Journal) skipBelowSkipped() {
 	skipped := map[string]bool{}
 	for i := range j.Steps {
 		step := &j.Steps[i]
-		step.Skipped = step.Skipped || step.ridesAlong() && skipped[step.dir()]
+		step.Skipped = step.Skipped || (step.ridesAlong() && skipped[step.dir()])
 		skipped[string(step.Path)] = step.Skipped
 	}
 }

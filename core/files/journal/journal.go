@@ -71,7 +71,8 @@ func Run(ctx context.Context, path string, plan Plan) (*Journal, error) {
 		j.Committed = true
 		if err = j.save(); err != nil {
 			// The mark may have reached the disk, and a commit must never find its files half removed.
-			if j.Committed = false; j.markedOnDisk() {
+			j.Committed = false
+			if j.markedOnDisk() {
 				return nil, unfinished(err)
 			}
 		}
@@ -138,7 +139,7 @@ func (j *Journal) Finish() error {
 func (j *Journal) check() error {
 	for _, step := range j.Steps {
 		staged := step.Staged.IsAbs() && strings.Contains(string(step.Staged), "/"+stagingPrefix)
-		if !step.Sound() || staged != step.needsStaging() || !staged && step.Staged != "" {
+		if !step.Sound() || staged != step.needsStaging() || (!staged && step.Staged != "") {
 			return errors.New("it has a step that makes no sense")
 		}
 	}

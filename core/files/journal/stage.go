@@ -122,7 +122,7 @@ func (j *Journal) stage(ctx context.Context, plan Plan) error {
 func (j *Journal) stageLeaves(ctx context.Context, plan Plan, leaves []int, done func()) error {
 	stage := func(i int, linkTo string) error {
 		defer done()
-		if err := ctx.Err(); err != nil || linkTo != "" && disk.Link(linkTo, string(j.Steps[i].Staged)) == nil {
+		if err := ctx.Err(); err != nil || (linkTo != "" && disk.Link(linkTo, string(j.Steps[i].Staged)) == nil) {
 			return err
 		}
 		return stageLeaf(j.Steps[i], func(path string) error { return plan.Write(i, path) })

@@ -78,7 +78,7 @@ func (s Step) Sound() bool {
 	ordinary := func(n *Node) bool {
 		return n == nil || n.Mode.IsRegular() || n.IsDir() || n.Mode.Type() == fs.ModeSymlink
 	}
-	if s.Whole != nil && (!s.Whole.Outside.IsAbs() || !s.arrivesWhole() && !s.leavesWhole()) {
+	if s.Whole != nil && (!s.Whole.Outside.IsAbs() || (!s.arrivesWhole() && !s.leavesWhole())) {
 		return false
 	}
 	// A damaged journal must not name anything of the user's for deletion.

@@ -118,7 +118,8 @@ func (f *fingerprinter) add(pool work.Pool, rel string) error {
 	names, err := dir.Names(make([]byte, 4<<10))
 	for _, name := range names {
 		status, statErr := dir.Lstat(name)
-		if err = cmp.Or(err, statErr); status.Mode.Type() == disk.Directory {
+		err = cmp.Or(err, statErr)
+		if status.Mode.Type() == disk.Directory {
 			below = append(below, rel+"/"+name)
 		}
 		sum := sumOf(rel+"/"+name, status)

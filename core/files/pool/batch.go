@@ -53,7 +53,8 @@ func (b *Batch) Seal() (paths []string, err error) {
 		return nil, os.Remove(b.dir.Path("."))
 	}
 	for sum := range b.added {
-		if paths = append(paths, b.dir.Path(sum.String())); len(paths) > disk.MostSyncedSingly {
+		paths = append(paths, b.dir.Path(sum.String()))
+		if len(paths) > disk.MostSyncedSingly {
 			break // these make it sync the whole file system
 		}
 	}

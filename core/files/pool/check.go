@@ -95,7 +95,8 @@ func (x Index) Verify(ctx context.Context, meter *tree.Meter) (lost []string, da
 			return nil, nil, err
 		}
 		for i, r := range records {
-			if misshapen = cmp.Or(misshapen, shape.Accept(r.Entry)); gone[i] {
+			misshapen = cmp.Or(misshapen, shape.Accept(r.Entry))
+			if gone[i] {
 				lost = append(lost, r.Path)
 			}
 		}

@@ -95,10 +95,11 @@ func (t Tree) Compare(ctx context.Context, root disk.Dir, now tree.List, unknown
 	for was, e := range pairs(slices.Values(t.records), now) {
 		d := between(was, e)
 		same, sure := t.alike(d)
-		if same && sure || pathtable.AtOrBelow(unknown, d.Path) {
+		if (same && sure) || pathtable.AtOrBelow(unknown, d.Path) {
 			continue
 		}
-		if found = append(found, d); !sure {
+		found = append(found, d)
+		if !sure {
 			unsure = append(unsure, len(found)-1)
 		}
 	}

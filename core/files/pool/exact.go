@@ -20,7 +20,7 @@ func (t Tree) CompareSaved(later Tree) (found []Difference) {
 func (r record) same(other record) bool {
 	return r.Mode == other.Mode && r.Owner == other.Owner && r.Modified == other.Modified && r.Target == other.Target && r.SameAs == other.SameAs &&
 		maps.EqualFunc(r.Attributes, other.Attributes, bytes.Equal) &&
-		(!r.HasContents() || r.Size == other.Size && r.contents == other.contents && slices.Equal(r.extents(), other.extents()))
+		(!r.HasContents() || (r.Size == other.Size && r.contents == other.contents && slices.Equal(r.extents(), other.extents())))
 }
 
 // Last is the tree that was added last, as far as its successor is unsure of it. Its contents cannot be read.

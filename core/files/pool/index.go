@@ -33,7 +33,8 @@ type indexWriter struct {
 }
 
 func (w *indexWriter) add(ctx context.Context, r *record) error {
-	if w.page.record(r); endsPage(r.Path, len(w.page.data)) {
+	w.page.record(r)
+	if endsPage(r.Path, len(w.page.data)) {
 		return w.endPage(ctx)
 	}
 	return nil
@@ -77,7 +78,8 @@ type page struct {
 func (p *Pool) decode(sums []Digest) []page {
 	return work.Map(sums, func(sum Digest) (read page) {
 		data, err := p.read(sum)
-		if read.err = err; err == nil {
+		read.err = err
+		if err == nil {
 			read.records, read.err = decodePage(data)
 		}
 		return read
@@ -120,14 +122,16 @@ func (x Index) records(damage *error) iter.Seq[record] {
 	return func(yield func(record) bool) {
 		last := ""
 		for read := range x.pool.decodeAhead(x.pages) {
-			if *damage = read.err; read.err != nil {
+			*damage = read.err
+			if read.err != nil {
 				return
 			}
 			for _, r := range read.records {
 				if last != "" && tree.Compare(last, r.Path) >= 0 {
 					*damage = errMalformed
 				}
-				if last = r.Path; *damage != nil || !yield(r) {
+				last = r.Path
+				if *damage != nil || !yield(r) {
 					return
 				}
 			}

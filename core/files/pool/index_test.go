@@ -35,7 +35,7 @@ func FuzzIndex(f *testing.F) {
 		}
 		accepted, _ := Index{}.treeOf(records)
 		for _, e := range accepted.Entries {
-			if !filepath.IsLocal(e.Path) || e.SameAs != "" && !filepath.IsLocal(e.SameAs) {
+			if !filepath.IsLocal(e.Path) || (e.SameAs != "" && !filepath.IsLocal(e.SameAs)) {
 				t.Fatalf("%q (%q) is accepted", e.Path, e.SameAs)
 			}
 		}

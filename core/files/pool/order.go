@@ -12,7 +12,8 @@ func chunks(all iter.Seq[record]) iter.Seq[[]record] {
 	return func(yield func([]record) bool) {
 		var some []record
 		for r := range all {
-			if some = append(some, r); len(some) == most {
+			some = append(some, r)
+			if len(some) == most {
 				if !yield(some) {
 					return
 				}

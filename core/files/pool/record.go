@@ -95,7 +95,8 @@ func (c *coder) fail() { c.data, c.err = nil, errMalformed }
 
 // count codes a length. One that is read never exceeds the bytes that remain.
 func (c *coder) count(n int) int {
-	if number(c, &n); c.reading && (n < 0 || n > len(c.data)) {
+	number(c, &n)
+	if c.reading && (n < 0 || n > len(c.data)) {
 		c.fail()
 		return 0
 	}
@@ -138,7 +139,8 @@ func (c *coder) attributes(a *disk.Attributes) {
 	for _, name := range names {
 		value := string((*a)[name])
 		c.text(&name)
-		if c.text(&value); c.reading {
+		c.text(&value)
+		if c.reading {
 			(*a)[name] = []byte(value)
 		}
 	}

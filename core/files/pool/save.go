@@ -82,12 +82,14 @@ func (a *adding) addNext(ctx context.Context, records []record) error {
 			records[i], reasons[i] = record{}, tree.Restless
 		}
 		if records[i].Entry == nil {
-			if a.lacking[e.Path] = true; reasons[i] != "" {
+			a.lacking[e.Path] = true
+			if reasons[i] != "" {
 				a.passedOver = append(a.passedOver, tree.Note{Path: e.Path, Reason: reasons[i]})
 			}
 			continue
 		}
-		if err = a.add(ctx, &records[i]); a.Successor != nil && a.Successor.Now.Has(e.Path) {
+		err = a.add(ctx, &records[i])
+		if a.Successor != nil && a.Successor.Now.Has(e.Path) {
 			a.last = append(a.last, records[i])
 		}
 	}

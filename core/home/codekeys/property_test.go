@@ -48,7 +48,8 @@ func writeSections(random *rand.Rand, file keys) (text string) {
 	for _, name := range slices.Sorted(maps.Keys(file)) {
 		section, key, _ := strings.Cut(name, ".")
 		if section != last {
-			if last = section; random.IntN(4) == 0 {
+			last = section
+			if random.IntN(4) == 0 {
 				text += "[empty" + section + "]\n"
 			}
 			text += noise() + "[" + section + "]\n"
@@ -102,7 +103,8 @@ func changed(random *rand.Rand, from keys, names []string) keys {
 func taking(file, from keys, names []string) keys {
 	file = maps.Clone(file)
 	for _, name := range names {
-		if file[name] = from[name]; from[name] == "" {
+		file[name] = from[name]
+		if from[name] == "" {
 			delete(file, name)
 		}
 	}

@@ -48,7 +48,8 @@ func (f sectioned) carry(base, ours, onto []byte, part Part) ([]byte, error) {
 			continue
 		}
 		// Nobody reviews the harmless part, so it must not overwrite what the user has set meanwhile.
-		if done[id] = true; f.partOf(was[id], is[id]) == part && (part == Code || sameValues(was[id], there[id])) {
+		done[id] = true
+		if f.partOf(was[id], is[id]) == part && (part == Code || sameValues(was[id], there[id])) {
 			result = set(result, id, is[id])
 		}
 	}

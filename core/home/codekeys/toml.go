@@ -92,7 +92,7 @@ func cutComments(text string) (piece, comments string) {
 	end := len(text)
 	for _, last := range slices.Backward(slices.Collect(strings.Lines(text))) {
 		trimmed := strings.TrimSpace(last)
-		if trimmed != "" && trimmed[0] != '#' || toml.Unmarshal([]byte(text[:end-len(last)]), new(map[string]any)) != nil {
+		if (trimmed != "" && trimmed[0] != '#') || toml.Unmarshal([]byte(text[:end-len(last)]), new(map[string]any)) != nil {
 			break
 		}
 		end -= len(last)
@@ -103,7 +103,8 @@ func cutComments(text string) (piece, comments string) {
 func tomlKey(expression *unstable.Node) (name string, offset int) {
 	var parts []string
 	for key := expression.Key(); key.Next(); {
-		if parts = append(parts, strconv.Quote(string(key.Node().Data))); len(parts) == 1 {
+		parts = append(parts, strconv.Quote(string(key.Node().Data)))
+		if len(parts) == 1 {
 			offset = int(key.Node().Raw.Offset)
 		}
 	}

@@ -86,7 +86,8 @@ func TestLinksAmongTheSettingsAreFollowed(t *testing.T) {
 		t.Errorf("links %q, in %q", result.Links, result.Listed)
 	}
 	opts.Enclosed, opts.Index = true, ""
-	if names, _ = search(t, opts); !slices.Equal(names, []string{".config/tool/a.yml"}) {
+	names, _ = search(t, opts)
+	if !slices.Equal(names, []string{".config/tool/a.yml"}) {
 		t.Errorf("within the home alone, found %q", names)
 	}
 }
@@ -113,7 +114,8 @@ func TestTheIndexChangesNoResult(t *testing.T) {
 		dir := opts.Home + "/" + pick(".t", ".t/a", "code", "code/a")
 		path := dir + "/" + pick("a.yml", "b.yml", ".env", "LICENSE", "CACHEDIR.TAG", "a")
 		// A step that does not fit the home as it is changes nothing.
-		switch _ = os.MkdirAll(dir, 0o700); random.IntN(8) {
+		_ = os.MkdirAll(dir, 0o700)
+		switch random.IntN(8) {
 		case 0:
 			_ = os.RemoveAll(path)
 		case 1:

@@ -19,7 +19,8 @@ var samples = map[string]string{
 func listed(data []byte) string {
 	var all []string
 	for s := range Settings(data) {
-		if all = append(all, s.Name()); !s.Bare {
+		all = append(all, s.Name())
+		if !s.Bare {
 			all[len(all)-1] += "=" + s.Value
 		}
 	}

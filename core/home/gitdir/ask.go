@@ -116,7 +116,7 @@ func IsBlob(id string, data []byte) bool {
 func (g Git) ask(ctx context.Context, input []byte, env []string, args ...string) (string, bool) {
 	output, err := g.Command(ctx, input, env, args...).Output()
 	// A supervisor reaps whatever child ends, and so may take the status first.
-	return string(output), err == nil || errors.Is(err, syscall.ECHILD) && len(output) > 0
+	return string(output), err == nil || (errors.Is(err, syscall.ECHILD) && len(output) > 0)
 }
 
 // Command prepares a git that writes nothing of its own accord, fetches nothing, and starts no hook or monitor.

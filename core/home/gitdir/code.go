@@ -83,7 +83,7 @@ func OfSubmodule(path string) bool {
 
 func ownFile(inner, name string) bool {
 	nested := strings.HasPrefix(inner, "modules/") || strings.HasPrefix(inner, "worktrees/")
-	return inner == name || nested && strings.HasSuffix(inner, "/"+name) && !isRef(inner)
+	return inner == name || (nested && strings.HasSuffix(inner, "/"+name) && !isRef(inner))
 }
 
 // A branch may well be called config.

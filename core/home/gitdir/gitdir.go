@@ -21,7 +21,8 @@ type Link struct {
 // Follow reads the .git file at the top of a work tree, and reports whether it leads to a repository.
 func Follow(top string) (link Link, ok bool) {
 	link.Dir = Named(top+"/.git", top)
-	if link.Common = link.Dir; link.Dir == "" {
+	link.Common = link.Dir
+	if link.Dir == "" {
 		return Link{}, false
 	}
 	if common := firstLine(link.Dir + "/commondir"); common != "" {

@@ -46,7 +46,7 @@ func TestWhereADotGitFileLeads(t *testing.T) {
 		spacetest.Write(t, home, c.files)
 		got, ok := gitdir.Follow(home + "/tree")
 		got.Dir, got.Common = strings.TrimPrefix(got.Dir, home+"/"), strings.TrimPrefix(got.Common, home+"/")
-		if ok != (c.want != gitdir.Link{}) || ok && got != c.want {
+		if ok != (c.want != gitdir.Link{}) || (ok && got != c.want) {
 			t.Errorf("%s: got %+v, %t; want %+v", why, got, ok, c.want)
 		}
 	}

@@ -51,7 +51,7 @@ func ParseAddress(text string) (a Address, login string, ok bool) {
 // parseShortSSH reads host:path, where brackets enclose a host that has colons.
 func parseShortSSH(text string) (Address, bool) {
 	from := 0
-	if open := strings.IndexByte(text, '['); open == 0 || open > 0 && text[open-1] == '@' {
+	if open := strings.IndexByte(text, '['); open == 0 || (open > 0 && text[open-1] == '@') {
 		from = max(0, strings.IndexByte(text, ']'))
 	}
 	colon := strings.IndexByte(text[from:], ':')
@@ -69,7 +69,8 @@ func sshAddress(host, path string) Address {
 	a := Address{Scheme: SSH, Path: path}
 	a.Host, a.Port = cutPort(host)
 	if before, rest, bracketed := strings.Cut(a.Host, "["); bracketed {
-		if a.Host = before + strings.TrimSuffix(rest, "]"); a.Port == "" {
+		a.Host = before + strings.TrimSuffix(rest, "]")
+		if a.Port == "" {
 			a.Host, a.Port = cutPort(a.Host)
 		}
 	}

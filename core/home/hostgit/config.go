@@ -92,7 +92,8 @@ func (c Config) Last(keys ...string) Setting {
 func (c Config) All(key string) (values []string) {
 	for _, setting := range c {
 		if setting.Key == key {
-			if values = append(values, setting.Value); setting.Value == "" {
+			values = append(values, setting.Value)
+			if setting.Value == "" {
 				values = nil
 			}
 		}
@@ -112,7 +113,7 @@ func (c Config) Trusted() Config {
 
 func (s Setting) ignored() bool {
 	section, _, name := s.Parts()
-	matters := section == "http" || section == "credential" || section == "gpg" && name == "program" || s.Key == SSHCommand
+	matters := section == "http" || section == "credential" || (section == "gpg" && name == "program") || s.Key == SSHCommand
 	return matters && s.Project && !s.harmless()
 }
 

@@ -148,7 +148,7 @@ func (c Config) rewrite(url, rule string) (rewritten string) {
 // Find returns the remote at an address, one that takes pushes if there is one.
 func (remotes Remotes) Find(address Address) (found Remote, ok bool) {
 	for _, remote := range remotes {
-		if remote.Address.Same(address) && (!ok || remote.Push && !found.Push) {
+		if remote.Address.Same(address) && (!ok || (remote.Push && !found.Push)) {
 			found, ok = remote, true
 		}
 	}

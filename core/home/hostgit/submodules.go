@@ -41,7 +41,8 @@ func resolveURL(base, url string) string {
 		if step != "." && step != ".." {
 			return base + separator + url
 		}
-		if url = rest; step == ".." {
+		url = rest
+		if step == ".." {
 			last := strings.LastIndexByte(base, '/')
 			if last < 0 {
 				last, separator = strings.LastIndexByte(base, ':'), ":"

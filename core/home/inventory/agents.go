@@ -10,7 +10,7 @@ import (
 )
 
 // hideAgents takes away the state of the agents that the runs do not have. Where others may join, each launch does so for itself.
-func (s *Survey) hideAgents() {
+func (s surveyor) hideAgents() {
 	for _, agent := range assets.Agents {
 		if !s.Joinable && slices.Contains(s.HiddenAgents, agent.Name) {
 			for _, place := range agent.Places {
@@ -41,7 +41,7 @@ func (s *Survey) StateOf(agents []string) (rels []string) {
 }
 
 // visitAgentLinks takes the links at the top of an agent's directory for dotfile links, so that a write through one is caught.
-func (s *Survey) visitAgentLinks() {
+func (s surveyor) visitAgentLinks() {
 	for _, dir := range slices.Clone(s.Known) {
 		if traits := s.Of(dir); !traits.Has(assets.AgentTop) || traits.Has(assets.Hidden) || s.ForCopy {
 			continue
@@ -59,7 +59,7 @@ func (s *Survey) visitAgentLinks() {
 }
 
 // spareAgentSettings leaves an agent that passes the keys in its settings.
-func (s *Survey) spareAgentSettings() {
+func (s surveyor) spareAgentSettings() {
 	for _, agent := range assets.Agents {
 		if s.ForCopy || slices.Contains(s.HiddenAgents, agent.Name) {
 			continue
@@ -74,6 +74,6 @@ func (s *Survey) spareAgentSettings() {
 }
 
 // isAgents reports what is hidden only as an agent's state. Its links lead to skills and instructions, which other agents and projects share.
-func (s *Survey) isAgents(name string) bool {
+func (s surveyor) isAgents(name string) bool {
 	return s.Of(name).Has(assets.Agent) && !s.Of(name).Has(assets.Unwanted) && !s.ForCopy
 }

@@ -15,7 +15,7 @@ import (
 
 // visitCredentials hides what the links in a hidden directory lead to, as with
 // ~/.ssh/id → ../dotfiles/id, and the siblings of what a setting shows there.
-func (s *Survey) visitCredentials(name, rel string) {
+func (s surveyor) visitCredentials(name, rel string) {
 	if s.Of(rel).Has(assets.Store) {
 		return
 	}
@@ -41,7 +41,7 @@ func (s *Survey) visitCredentials(name, rel string) {
 }
 
 // mayHoldKeys tells a link to a key, or to a directory of keys, from one to /tmp or to the caches of every tool.
-func (s *Survey) mayHoldKeys(link string) bool {
+func (s surveyor) mayHoldKeys(link string) bool {
 	target, err := s.resolve(link)
 	if err != nil {
 		return false
@@ -56,7 +56,7 @@ func (s *Survey) mayHoldKeys(link string) bool {
 }
 
 // noteMissingDir finds the first missing directory on the way to a name.
-func (s *Survey) noteMissingDir(name string) {
+func (s surveyor) noteMissingDir(name string) {
 	for dir := pathtable.Parent(name); dir != "." && !filepath.IsAbs(dir); dir = pathtable.Parent(dir) {
 		if rel, ok := s.locate(dir, 0, false); ok {
 			if !filepath.IsAbs(rel) && !s.Present(rel) && !slices.Contains(s.MissingDirs, rel) {

@@ -19,7 +19,7 @@ import (
 const largestFollowed = 64 << 20
 
 // read takes in a file that may hold secrets, and the files that it loads.
-func (s *Survey) read(name, rel string, traits assets.Trait) {
+func (s surveyor) read(name, rel string, traits assets.Trait) {
 	loads := traits.Has(assets.Startup)
 	if _, known := s.Dotfiles[rel]; !loads && (known || s.ForCopy) {
 		return
@@ -31,7 +31,8 @@ func (s *Survey) read(name, rel string, traits assets.Trait) {
 	// The stat comes first, so that a write in between reads as a change later.
 	info, err := os.Stat(s.Real(rel))
 	data, readErr := disk.Read(s.Real(rel), limit)
-	switch err = cmp.Or(err, readErr); {
+	err = cmp.Or(err, readErr)
+	switch {
 	case errors.Is(err, disk.ErrTooLarge) && loads:
 		s.fail(fault.New(fault.ResourceLimit, "the start-up file %s is larger than 64 MiB, too large to find what it loads", s.Real(rel)).
 			WithHint("move it away, or name it in the setting hide"))
@@ -49,7 +50,7 @@ func (s *Survey) read(name, rel string, traits assets.Trait) {
 }
 
 // visitLoaded treats the files that a start-up file loads as start-up files.
-func (s *Survey) visitLoaded(name string, data []byte) {
+func (s surveyor) visitLoaded(name string, data []byte) {
 	globs, err := rcfile.Loaded(name, data)
 	s.fail(err)
 	s.values = append(s.values, rcfile.Values(name, data)...)
@@ -57,7 +58,7 @@ func (s *Survey) visitLoaded(name string, data []byte) {
 		for _, each := range s.expand(s.pattern(glob)) {
 			// The system's own scripts, such as /etc/bashrc, hold none of the user's secrets.
 			info, err := os.Stat(s.Real(each))
-			if mayAppear := err != nil && !filepath.IsAbs(each); mayAppear || err == nil && !info.IsDir() && s.personal(each, info) {
+			if mayAppear := err != nil && !filepath.IsAbs(each); mayAppear || (err == nil && !info.IsDir() && s.personal(each, info)) {
 				s.visit(each, assets.Startup|assets.Masked)
 			}
 		}
@@ -65,6 +66,6 @@ func (s *Survey) visitLoaded(name string, data []byte) {
 }
 
 // personal reports whether a loaded file is the user's, rather than a package's.
-func (s *Survey) personal(name string, info fs.FileInfo) bool {
+func (s surveyor) personal(name string, info fs.FileInfo) bool {
 	return !filepath.IsAbs(name) || finder.IsPersonal(name, info)
 }

@@ -22,7 +22,7 @@ type Find struct {
 }
 
 // visitFound takes in the results of the search. It comes last, when all else is known.
-func (s *Survey) visitFound() {
+func (s surveyor) visitFound() {
 	for _, link := range statefile.Paths(s.Found.Links) {
 		s.catchDeepLink(link)
 	}
@@ -34,14 +34,14 @@ func (s *Survey) visitFound() {
 	}
 }
 
-func (s *Survey) visitHit(name, path, maskAs string, reason secret.Reason) {
+func (s surveyor) visitHit(name, path, maskAs string, reason secret.Reason) {
 	// The layer shows what is outside the home at the link that leads there.
 	at := path
 	if filepath.IsAbs(path) {
 		at = name
 	}
 	traits := s.Of(name) | s.Of(path)
-	if traits.IsAbsent() || traits.Has(assets.Shown) || traits.Has(assets.Agent) && !s.ForCopy || s.isSpared(name) || s.isSpared(path) {
+	if traits.IsAbsent() || traits.Has(assets.Shown) || (traits.Has(assets.Agent) && !s.ForCopy) || s.isSpared(name) || s.isSpared(path) {
 		return
 	}
 	if file, masked := s.Dotfiles[at]; masked {
@@ -75,7 +75,7 @@ func (s *Survey) visitHit(name, path, maskAs string, reason secret.Reason) {
 }
 
 // catchLinkTo makes the links backend copy the link by which a found file was reached, so that it leads to the masked one.
-func (s *Survey) catchLinkTo(name, path string) {
+func (s surveyor) catchLinkTo(name, path string) {
 	if strings.HasSuffix(path, "/.git/config") {
 		s.addTarget(pathtable.Parent(path) + "/HEAD") // git takes no directory for a repository if this is a link
 	}
@@ -93,7 +93,7 @@ func (s *Survey) catchLinkTo(name, path string) {
 }
 
 // visitValue hides a file that a start-up file reads a secret from.
-func (s *Survey) visitValue(value rcfile.Value) {
+func (s surveyor) visitValue(value rcfile.Value) {
 	const largest = 8 << 10
 	name := s.pattern(value.File)
 	path, err := s.resolve(s.Real(name))
@@ -111,18 +111,18 @@ func (s *Survey) visitValue(value rcfile.Value) {
 
 // catchDeepLink keeps a write through a link that leaves the home from reaching its target. Outside
 // the directories that are cloned, a link to a directory or a program is taken for data or an installation.
-func (s *Survey) catchDeepLink(name string) {
+func (s surveyor) catchDeepLink(name string) {
 	traits := s.Of(name)
 	info, err := os.Stat(s.Real(name))
-	if err == nil && !traits.IsUncaught() && (traits.Has(assets.Cloned) || info.Mode().IsRegular() && info.Mode()&0o111 == 0) {
+	if err == nil && !traits.IsUncaught() && (traits.Has(assets.Cloned) || (info.Mode().IsRegular() && info.Mode()&0o111 == 0)) {
 		s.locate(name, assets.Cloned, true)
 	}
 }
 
 // spare notes a path that a setting shows or an agent needs, by way of a link.
-func (s *Survey) spare(rel string) { s.spared[rel] = rel }
+func (s surveyor) spare(rel string) { s.spared[rel] = rel }
 
-func (s *Survey) isSpared(rel string) bool {
+func (s surveyor) isSpared(rel string) bool {
 	_, _, spared := nearest(s.spared, rel)
 	return spared
 }

@@ -73,15 +73,18 @@ type Dotfile struct {
 	Data []byte // with its secrets
 }
 
+// surveyor has the steps that fill a Survey in.
+type surveyor struct{ *Survey }
+
 // Take surveys a home.
 func Take(opts Options) (*Survey, error) {
-	s := &Survey{
+	s := surveyor{&Survey{
 		Table: pathtable.New(), Options: opts, Dotfiles: map[string]Dotfile{},
 		LinksOut: map[string]string{}, Outside: map[string]assets.Trait{},
 		names: map[string]string{}, kinds: map[string]fs.FileMode{},
 		listed: map[string]map[string]fs.FileMode{}, placed: map[string]assets.Trait{}, opened: map[string]bool{},
 		maskNames: map[string]string{}, spared: map[string]string{}, small: map[string]bool{},
-	}
+	}}
 	s.addRules()
 	s.findShown()
 	// Start-up files go first: their links decide where the other rows' paths are.
@@ -108,10 +111,10 @@ func Take(opts Options) (*Survey, error) {
 	s.visitAgentLinks()
 	// A later row may hide what an earlier one would mask.
 	maps.DeleteFunc(s.Dotfiles, func(rel string, _ Dotfile) bool { return !s.masks(rel) })
-	return s, s.failure
+	return s.Survey, s.failure
 }
 
-func (s *Survey) addRules() {
+func (s surveyor) addRules() {
 	s.hideAgents()
 	for _, move := range assets.Relocations {
 		for _, to := range filepath.SplitList(s.Moves[move.Var]) {

@@ -106,7 +106,8 @@ func TestWhatASearchFindsIsMaskedOrHidden(t *testing.T) {
 	spacetest.Must(t, err)
 	got := map[string]string{}
 	for _, find := range s.Finds {
-		if got[find.Rel] = s.MaskName(find.Rel); s.Of(find.Rel).Has(assets.Hidden) {
+		got[find.Rel] = s.MaskName(find.Rel)
+		if s.Of(find.Rel).Has(assets.Hidden) {
 			got[find.Rel] = "hidden"
 		}
 	}

@@ -43,7 +43,7 @@ func (s *Survey) asViewed(path string, hops *int) string {
 }
 
 // visitListedLinks follows the links that lie inside what is private or masked, and then those inside what they lead to.
-func (s *Survey) visitListedLinks() {
+func (s surveyor) visitListedLinks() {
 	followed := map[string]assets.Trait{}
 	for more := true; more; {
 		more = false

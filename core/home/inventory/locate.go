@@ -15,7 +15,7 @@ import (
 const onTheWay = assets.Open
 
 // locate follows the links on the way to a name. With catch, one that leaves the home goes into LinksOut.
-func (s *Survey) locate(name string, traits assets.Trait, catch bool) (rel string, ok bool) {
+func (s surveyor) locate(name string, traits assets.Trait, catch bool) (rel string, ok bool) {
 	if name == "." || name == "/" {
 		return name, true
 	}
@@ -35,7 +35,7 @@ func (s *Survey) locate(name string, traits assets.Trait, catch bool) (rel strin
 	return s.follow(name, rel, s.Relative(target), traits, catch || s.ForCopy), true
 }
 
-func (s *Survey) follow(name, link, target string, traits assets.Trait, catch bool) (rel string) {
+func (s surveyor) follow(name, link, target string, traits assets.Trait, catch bool) (rel string) {
 	linkCountsToo := !traits.Has(onTheWay) && (traits.IsWithheld() || traits.Has(assets.Agent))
 	if linkCountsToo && !filepath.IsAbs(link) && !slices.Contains(s.Known, link) {
 		s.Known = append(s.Known, link)
@@ -50,7 +50,7 @@ func (s *Survey) follow(name, link, target string, traits assets.Trait, catch bo
 		if _, named := s.names[target]; !named && !filepath.IsAbs(name) {
 			s.names[target] = name
 		}
-	case traits.IsDotfile() && !traits.Has(assets.Found) && name != "bin" || s.LinksOut[link] != "" || s.Small(target):
+	case (traits.IsDotfile() && !traits.Has(assets.Found) && name != "bin") || s.LinksOut[link] != "" || s.Small(target):
 		s.LinksOut[link] = target
 		s.Outside[target] |= assets.Cloned
 		return link
@@ -60,24 +60,24 @@ func (s *Survey) follow(name, link, target string, traits assets.Trait, catch bo
 	return target
 }
 
-func (s *Survey) addTarget(rel string) {
+func (s surveyor) addTarget(rel string) {
 	if !slices.Contains(s.Targets, rel) {
 		s.Targets = append(s.Targets, rel)
 	}
 }
 
 // leadsSomewhere keeps a row for a missing file from turning the links above it into LinksOut.
-func (s *Survey) leadsSomewhere(name string) bool {
+func (s surveyor) leadsSomewhere(name string) bool {
 	if !strings.Contains(name, "/") {
 		return true
 	}
 	top, _, _ := strings.Cut(name, "/")
 	_, exists := s.kind(top)
-	return filepath.IsAbs(name) || exists && disk.Exists(filepath.Join(s.RealHome, name))
+	return filepath.IsAbs(name) || (exists && disk.Exists(filepath.Join(s.RealHome, name)))
 }
 
 // visitOtherLinks takes in the dotfile links that no row names: those at the top of the home, and of what is cloned.
-func (s *Survey) visitOtherLinks() {
+func (s surveyor) visitOtherLinks() {
 	dirs := []string{"."}
 	for _, rule := range s.Rules() {
 		if rule.Traits.Has(assets.Cloned) {
@@ -94,7 +94,7 @@ func (s *Survey) visitOtherLinks() {
 			if kind != fs.ModeSymlink || s.Of(name).IsUncaught() || s.Of(name).Has(assets.Agent) {
 				continue
 			}
-			if dir != "." || strings.HasPrefix(child, ".") && isFile(s.Real(name)) {
+			if dir != "." || (strings.HasPrefix(child, ".") && isFile(s.Real(name))) {
 				s.locate(name, assets.Cloned, true)
 			}
 		}

@@ -122,7 +122,8 @@ func (s *Survey) Small(root string) bool {
 			}
 			info, err := entry.Info()
 			if err == nil {
-				if bytes += info.Size(); bytes > MaxClone {
+				bytes += info.Size()
+				if bytes > MaxClone {
 					return disk.ErrTooLarge
 				}
 			}

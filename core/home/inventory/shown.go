@@ -9,7 +9,7 @@ import (
 )
 
 // findShown notes the directories that lead to what the settings show, by name and by where their links lead.
-func (s *Survey) findShown() {
+func (s surveyor) findShown() {
 	for _, pattern := range s.Settings.Show {
 		for _, name := range s.expand(s.pattern(pattern)) {
 			if s.Of(name).Has(assets.Store) || !disk.Exists(s.Real(name)) {
@@ -30,7 +30,7 @@ func (s *Survey) findShown() {
 	}
 }
 
-func (s *Survey) open(shown string) {
+func (s surveyor) open(shown string) {
 	for dir := pathtable.Parent(shown); dir != "." && dir != "/"; dir = pathtable.Parent(dir) {
 		s.opened[pathtable.Fold(dir)] = true
 	}

@@ -6,7 +6,7 @@ import (
 )
 
 // visitNamedKeys hides the keys that ssh's config names, wherever they are.
-func (s *Survey) visitNamedKeys() {
+func (s surveyor) visitNamedKeys() {
 	variable := func(name string) (string, bool) { return s.Moves[name], name != "HOME" && s.Moves[name] != "" }
 	keys, err := sshconfig.User{Home: s.RealHome, Alias: s.Home, Variable: variable}.Keys()
 	s.fail(err)

@@ -38,7 +38,7 @@ func (s *Survey) Beyond(narrow *Survey) (paths []string) {
 		_, masked := narrow.Dotfiles[rel]
 		_, maskedAlready := s.Dotfiles[rel]
 		// What a link leads to is listed too.
-		if exists && kind != fs.ModeSymlink && (hidden || masked) && !maskedAlready && !s.Of(rel).IsAbsent() || exists && hidden && maskedAlready {
+		if (exists && kind != fs.ModeSymlink && (hidden || masked) && !maskedAlready && !s.Of(rel).IsAbsent()) || (exists && hidden && maskedAlready) {
 			paths = append(paths, rel)
 		}
 	}

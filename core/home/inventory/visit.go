@@ -13,16 +13,17 @@ import (
 const MaxClone = 1 << 20
 
 // visit finds the path of one name, and gives it the traits.
-func (s *Survey) visit(name string, traits assets.Trait) {
+func (s surveyor) visit(name string, traits assets.Trait) {
 	if s.ForCopy && filepath.IsAbs(name) {
 		actual, err := s.resolve(name)
-		if name = s.Relative(actual); err != nil || name == "." {
+		name = s.Relative(actual)
+		if err != nil || name == "." {
 			return
 		}
 	}
 	known, above := s.Of(name), s.Of(pathtable.Parent(name))
 	shown := traits.Has(assets.Hidden) && !known.Has(assets.Hidden)
-	if shown || above.Has(assets.Store) || traits == assets.Masked && !s.masks(name) && !s.ForCopy {
+	if shown || above.Has(assets.Store) || (traits == assets.Masked && !s.masks(name) && !s.ForCopy) {
 		return
 	}
 	if (traits.Has(assets.Login) || traits.IsPlainAgentData()) && known.Has(assets.Hidden) {

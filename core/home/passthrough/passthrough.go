@@ -37,7 +37,8 @@ func Project(dir string, home *inventory.Survey) (dirs []settings.Share, obstacl
 		// A run can write the .git file, and so name any repository.
 		obstacle = "does not name this work tree as its own. If it should pass, add: --share " + human.ShellWord(common)
 	default:
-		if obstacle = Obstacle(common, home); obstacle == "" {
+		obstacle = Obstacle(common, home)
+		if obstacle == "" {
 			dirs = append(dirs, settings.Share{Path: common})
 		}
 	}
@@ -94,7 +95,7 @@ func Obstacle(path string, home *inventory.Survey) string {
 		}
 	}
 	for other, traits := range home.Outside {
-		if traits.BarsPassingThrough() && disk.Within(other, path) || (traits.BarsPassingThrough() || traits.Has(assets.Hidden)) && disk.Within(path, other) {
+		if (traits.BarsPassingThrough() && disk.Within(other, path)) || ((traits.BarsPassingThrough() || traits.Has(assets.Hidden)) && disk.Within(path, other)) {
 			return holds(other, traits, home)
 		}
 	}

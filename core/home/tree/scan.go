@@ -130,16 +130,20 @@ func (s *scanner) descend(ctx context.Context, pool work.Pool, n *node) error {
 
 func (s *scanner) read(ctx context.Context, n *node) error {
 	dir, err := s.root.OpenDir(n.Path)
-	if n.dropped = disk.LeadsNowhere(err) && n.Path != "."; n.dropped {
+	n.dropped = disk.LeadsNowhere(err) && n.Path != "."
+	if n.dropped {
 		return nil
 	} else if err != nil {
 		return err
 	}
 	defer dir.Close()
 	// A link may have taken the place of a directory on the way.
-	if opened, err := dir.Stat(); err != nil {
+	opened, err := dir.Stat()
+	if err != nil {
 		return err
-	} else if n.dropped = opened.Inode != n.Inode; n.dropped {
+	}
+	if opened.Inode != n.Inode {
+		n.dropped = true
 		s.skip(n.Path, Restless)
 		return nil
 	}

@@ -97,7 +97,8 @@ func (l List) JoinHardLinks() {
 	first := map[[2]uint64]string{}
 	for _, e := range l {
 		if e.Links > 1 && e.Is(disk.Regular) {
-			if e.SameAs = first[e.ID()]; e.SameAs == "" {
+			e.SameAs = first[e.ID()]
+			if e.SameAs == "" {
 				first[e.ID()] = e.Path
 			}
 		}

@@ -30,10 +30,14 @@ func (s Spec) MakeFiles() error {
 	if err := space.MakeRuntimeDir(s.RuntimeDir); err != nil {
 		return err
 	}
-	return errors.Join(s.makeRuntimeFiles(), s.makeBin(), s.makeStandby(), s.makeHomeFiles(), s.linkKeychains(), s.hookProfiles())
+	maker := fileMaker{s}
+	return errors.Join(maker.makeRuntimeFiles(), maker.makeBin(), maker.makeStandby(), maker.makeHomeFiles(), maker.linkKeychains(), maker.hookProfiles())
 }
 
-func (s Spec) makeRuntimeFiles() error {
+// fileMaker has the steps of MakeFiles.
+type fileMaker struct{ Spec }
+
+func (s fileMaker) makeRuntimeFiles() error {
 	dir := listing(s.RuntimeDir)
 	for _, name := range []string{assets.TempDir, assets.TmuxDir, assets.BinDir} {
 		dir.ensure(name, fs.ModeDir, disk.MakePrivate)
@@ -52,7 +56,7 @@ func (s Spec) makeRuntimeFiles() error {
 	return dir.err
 }
 
-func (s Spec) makeBin() error {
+func (s fileMaker) makeBin() error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
@@ -69,7 +73,7 @@ func (s Spec) makeBin() error {
 	return dir.err
 }
 
-func (s Spec) makeStandby() error {
+func (s fileMaker) makeStandby() error {
 	// They are written in order, so the last one stands for all.
 	if last, _ := disk.Lookup(s.standbyDir() + "/" + assets.Adapters[len(assets.Adapters)-1]); last != nil && last.Size() > 0 {
 		return nil
@@ -88,7 +92,7 @@ func (s Spec) makeStandby() error {
 }
 
 // makeHomeFiles completes a clean home that lacks what keeps a tool inside it, as one from the earlier Quarters does.
-func (s Spec) makeHomeFiles() error {
+func (s fileMaker) makeHomeFiles() error {
 	if s.layered() {
 		return nil
 	}

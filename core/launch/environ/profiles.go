@@ -101,7 +101,7 @@ func withHook(text []byte) []byte {
 }
 
 // hookProfiles puts the line back where it can. No variable reaches sh -lc or bash -lic.
-func (s Spec) hookProfiles() error {
+func (s fileMaker) hookProfiles() error {
 	if s.layered() || len(UnhookedProfiles(s.Space)) == 0 {
 		return nil
 	}

@@ -36,7 +36,7 @@ func (s Spec) bridgeSeams(env hostenv.Env) {
 
 // linkKeychains lets macOS find the login keychain from a clean home. Without it no program
 // can store a token, and a dialog offers to reset the keychain.
-func (s Spec) linkKeychains() error {
+func (s fileMaker) linkKeychains() error {
 	own, hosts := s.Space.Home()+"/"+assets.Keychains, s.Store.Host.Home()+"/"+assets.Keychains
 	if runtime.GOOS != "darwin" || s.layered() || disk.Exists(own) || !disk.IsDir(hosts) {
 		return nil

@@ -24,7 +24,7 @@ func linkFishHook(dataDir string) error {
 }
 
 // addStarters leaves out a program that the host lacks, or it would seem to be installed.
-func (s Spec) addStarters(bin *directory) {
+func (s fileMaker) addStarters(bin *directory) {
 	for _, name := range assets.Starters {
 		if _, err := proc.Look(name, s.Store.Host.Env["PATH"]); err == nil {
 			bin.ensure(name, 0, func(path string) error { return putAsset(assets.StarterScript, path, 0o700) })

@@ -95,7 +95,8 @@ func TestSocketsThatAVariableNames(t *testing.T) {
 		"": "", "s": "", "~/file": "", "~": "", "unix:abstract=~/gone": "",
 	} {
 		got := strings.Join(services.NamedBy(strings.ReplaceAll(value, "~", home)), " ")
-		if got = strings.ReplaceAll(got, home, "~"); got != want {
+		got = strings.ReplaceAll(got, home, "~")
+		if got != want {
 			t.Errorf("%q names %q, want %q", value, got, want)
 		}
 	}

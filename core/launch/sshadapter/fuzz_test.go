@@ -45,7 +45,7 @@ func wantNoPasswdHome(t *testing.T, config string, args []string) {
 			continue
 		}
 		named := strings.Contains(config+strings.Join(args, " "), filepath.Base(passwdHome))
-		if strings.HasPrefix(value, "~/") || strings.HasPrefix(value, "%d") || !named && strings.HasPrefix(value, passwdHome+"/") {
+		if strings.HasPrefix(value, "~/") || strings.HasPrefix(value, "%d") || (!named && strings.HasPrefix(value, passwdHome+"/")) {
 			t.Errorf("ssh %q uses the passwd home: %s", adapted, line)
 		}
 	}

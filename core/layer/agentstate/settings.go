@@ -55,7 +55,8 @@ func parts(e scan.Entry, format codekeys.Format, v scan.AgentVersions, due bool)
 	if err != nil {
 		return nil, nil, err
 	}
-	if rest, err = format(v.Base, v.Ours, home, codekeys.Code); !due {
+	rest, err = format(v.Base, v.Ours, home, codekeys.Code)
+	if !due {
 		home = v.Theirs
 	}
 	return home, rest, err

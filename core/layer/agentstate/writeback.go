@@ -68,7 +68,8 @@ func WriteBack(l *layer.Layer, found *scan.Result, due Due) (changed bool, aside
 			aside = append(aside, string(d.step.Path))
 		}
 	}
-	if l.Ledger.Resurvey(); err == nil {
+	l.Ledger.Resurvey()
+	if err == nil {
 		err = keepWaiting(l, all)
 	}
 	if err := cmp.Or(err, l.Ledger.Save()); err != nil {
@@ -119,7 +120,7 @@ func plan(found *scan.Result, due Due) ([]delivery, error) {
 	blocked := map[string]bool{}
 	for _, e := range found.Entries {
 		switch {
-		case blocked[pathtable.Parent(e.Rel)] || e.StoredDir() && e.Real != nil && !e.Real.IsDir():
+		case blocked[pathtable.Parent(e.Rel)] || (e.StoredDir() && e.Real != nil && !e.Real.IsDir()):
 			blocked[e.Rel] = true // it would be written through a link or a file
 		case e.StoredDir() && e.Real == nil:
 			newDirs[e.Rel] = *e
@@ -155,7 +156,8 @@ func deliver(e scan.Entry) (d delivery, err error) {
 			return d, nil
 		}
 	}
-	if d.aside = e.Conflict; d.aside {
+	d.aside = e.Conflict
+	if d.aside {
 		var beside scan.Entry
 		if beside, err = e.AimedAt(e.Target() + conflictSuffix); err == nil {
 			d.step, err = beside.Step()

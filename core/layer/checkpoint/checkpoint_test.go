@@ -168,7 +168,8 @@ func TestPruningKeepsWhatIsWorthMost(t *testing.T) {
 	for c.Number <= checkpoint.Most {
 		spacetest.Must(t, checkpoint.Prune(s.Space, func(checkpoint.Checkpoint) bool { return false }))
 		c.Number++
-		if c.Kind, c.Idle = checkpoint.Launch, c.Number == idle; c.Number >= firstInterval && c.Number <= checkpoint.Most {
+		c.Kind, c.Idle = checkpoint.Launch, c.Number == idle
+		if c.Number >= firstInterval && c.Number <= checkpoint.Most {
 			c.Kind = checkpoint.Interval
 		}
 		spacetest.Must(t, c.Rewrite(s.Space))

@@ -62,7 +62,8 @@ func (x Context) eachTree(ctx context.Context, c Checkpoint, use func(*comparing
 		if err == nil {
 			err = use(l, found)
 		}
-		if l.close(); err != nil {
+		l.close()
+		if err != nil {
 			return err
 		}
 	}

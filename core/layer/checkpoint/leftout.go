@@ -22,7 +22,8 @@ func (l *look) skips(rel string) bool {
 	return slices.ContainsFunc(l.skip, func(pattern string) bool {
 		pattern, name := strings.TrimSuffix(pattern, "/"), rel
 		anchored := strings.Contains(pattern, "/")
-		if pattern = settings.ExpandHome(pattern, pathtable.Escape(l.Home.RealHome)); filepath.IsAbs(pattern) {
+		pattern = settings.ExpandHome(pattern, pathtable.Escape(l.Home.RealHome))
+		if filepath.IsAbs(pattern) {
 			name = l.root.Abs(rel)
 		} else if rel == "." {
 			return false

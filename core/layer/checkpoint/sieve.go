@@ -17,7 +17,7 @@ func (l *look) inGitDir(path string) bool {
 	_, inside := gitdir.Outermost(path)
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return inside || len(l.gitDirs) > 0 && l.gitDirs[0] == "."
+	return inside || (len(l.gitDirs) > 0 && l.gitDirs[0] == ".")
 }
 
 func (l *look) prune(dir string, names []string) string {

@@ -63,7 +63,8 @@ func concludeUndo(l *layer.Layer, j *journal.Journal, p Purpose) error {
 		return err
 	}
 	list := Reversals(file)
-	if list = list[:min(len(list), len(j.Steps))]; p.Live {
+	list = list[:min(len(list), len(j.Steps))]
+	if p.Live {
 		err = waitAgainLive(l, j, list, p)
 	} else {
 		err = waitAgain(l, j, dir, list, p)
@@ -135,7 +136,8 @@ func rebase(l *layer.Layer, rel string, step journal.Step) error {
 		return err
 	}
 	if record, ok := l.Ledger.Records()[rel]; ok {
-		if record.Applied = applied && record.Mode.IsDir(); step.To == nil || step.To.IsFile() && !sameTime(record.Real.MTime, step.To.ModTime) {
+		record.Applied = applied && record.Mode.IsDir()
+		if step.To == nil || (step.To.IsFile() && !sameTime(record.Real.MTime, step.To.ModTime)) {
 			record.Stale, record.Sum = true, ""
 		}
 		l.Ledger.Put(rel, record)

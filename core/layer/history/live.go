@@ -32,7 +32,8 @@ func concludeLiveApply(l *layer.Layer, j *journal.Journal, number int) error {
 			return err
 		}
 		if record, ok := l.Ledger.Records()[rel]; ok {
-			if record.Applied = record.Applied || step.To.IsDir() && !step.From.IsDir(); !step.Partial {
+			record.Applied = record.Applied || (step.To.IsDir() && !step.From.IsDir())
+			if !step.Partial {
 				record.Idle = step.Stored
 			}
 			l.Ledger.Put(rel, record)
@@ -72,7 +73,7 @@ func keepInView(l *layer.Layer, editor *live.Editor, dir string, step Reversal, 
 	case step.To.IsDir():
 		return cmp.Or(editor.Own(rel), editor.Claim(rel))
 	}
-	if err := editor.Claim(rel); err != nil || !l.Ledger.Records()[rel].Pointer && scan.Stored(l.Ledger, rel) != nil {
+	if err := editor.Claim(rel); err != nil || (!l.Ledger.Records()[rel].Pointer && scan.Stored(l.Ledger, rel) != nil) {
 		return err
 	}
 	// What the layer only points to, or does not show yet, is put there.

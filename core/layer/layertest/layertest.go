@@ -104,7 +104,8 @@ func (f Fixture) WantWaiting(want string) {
 			}
 		}
 	})
-	if slices.Sort(got); !slices.Equal(got, slices.Sorted(strings.FieldsSeq(want))) {
+	slices.Sort(got)
+	if !slices.Equal(got, slices.Sorted(strings.FieldsSeq(want))) {
 		f.t.Errorf("%q wait, want %s", got, want)
 	}
 }

@@ -18,7 +18,8 @@ type listing struct {
 // Take lists a directory, and reads ahead in the subdirectories that the walk will enter.
 func (ahead Listings) Take(dir string, enters func(name string) bool) ([]fs.FileInfo, error) {
 	got, read := ahead[dir]
-	if delete(ahead, dir); !read {
+	delete(ahead, dir)
+	if !read {
 		got = list(dir)
 	}
 	var next []string

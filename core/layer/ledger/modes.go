@@ -91,7 +91,8 @@ func (f Files) Tidy() error {
 func (f Files) ownsDir(rel string, known map[string]bool) bool {
 	owns, ok := known[rel]
 	if !ok {
-		if owns = f.ownsDir(pathtable.Parent(rel), known); owns {
+		owns = f.ownsDir(pathtable.Parent(rel), known)
+		if owns {
 			info, _ := os.Lstat(f.ledger.Path(rel))
 			owns = IsDir(info)
 		}
@@ -107,7 +108,8 @@ func (f Files) FollowMode(rel string) error {
 		return err
 	}
 	current := RecordOf(actual)
-	if current.Rel = statefile.Name(rel); f.ledger.state.records[rel] == current {
+	current.Rel = statefile.Name(rel)
+	if f.ledger.state.records[rel] == current {
 		return nil
 	}
 	if err := os.Chmod(f.ledger.Path(rel), Permissions(actual.Mode())); err != nil {

@@ -45,7 +45,7 @@ func (s Secrets) Paths() []string {
 func (s Secrets) ProtectedOutside() []string {
 	var paths []string
 	for path, traits := range s.ledger.home.Outside {
-		if !traits.IsDotfile() && !traits.Has(assets.Cloned) || traits.IsUncaught() {
+		if (!traits.IsDotfile() && !traits.Has(assets.Cloned)) || traits.IsUncaught() {
 			continue
 		}
 		if top := passthrough.WorkTree(path); traits.Has(assets.Startup) && !disk.Within(s.ledger.home.RealHome, cmp.Or(top, "/")) {

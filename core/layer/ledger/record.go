@@ -63,7 +63,8 @@ func (l *Ledger) Put(rel string, record Record) {
 		isLogin := l.home != nil && l.home.Of(rel).Has(assets.Rotated) && !record.Pointer
 		record.Held = record.Held || l.state.records[rel].Held || isLogin
 	}
-	if record.Rel = statefile.Name(rel); l.state.records[rel] != record {
+	record.Rel = statefile.Name(rel)
+	if l.state.records[rel] != record {
 		l.state.records[rel], l.state.dirty = record, true
 		l.state.Masked = l.state.Masked || record.Secrets
 	}

@@ -45,7 +45,7 @@ func (l *Ledger) statePath() string { return l.Dir() + "/state.json" }
 // Reload reads the state, and so forgets what could not be saved.
 func (l *Ledger) Reload() error {
 	info, err := disk.Lookup(l.statePath())
-	if err != nil || info != nil && disk.StampOf(info) == l.state.stamp && !l.state.dirty {
+	if err != nil || (info != nil && disk.StampOf(info) == l.state.stamp && !l.state.dirty) {
 		return err
 	}
 	l.state, l.home = state{}, nil
@@ -77,7 +77,7 @@ func (s *state) check() error {
 	}
 	notAbs := func(path statefile.Name) bool { return !filepath.IsAbs(string(path)) }
 	switch {
-	case s.ID == "" || s.Backend != settings.Links && s.Backend != settings.Overlay:
+	case s.ID == "" || (s.Backend != settings.Links && s.Backend != settings.Overlay):
 		return errors.New("it names no layer or no backend")
 	case notAbs(s.Home) || slices.ContainsFunc(s.Views, notAbs):
 		return errors.New("it names no home")

@@ -48,7 +48,8 @@ func (p *planner) count(rel string, entry fs.DirEntry, parent assets.Trait, most
 		return total
 	}
 	for _, child := range firstEntries(p.Ledger.Survey().Real(rel), most+1) {
-		if total += p.count(rel+"/"+child.Name(), child, traits, most-total); total > most {
+		total += p.count(rel+"/"+child.Name(), child, traits, most-total)
+		if total > most {
 			break
 		}
 	}
@@ -68,11 +69,12 @@ func (p *planner) withinBudget(dir string, traits assets.Trait, pieces []piece) 
 			children = append(children, &child{})
 		}
 		last := children[len(children)-1]
-		if last.pieces = append(last.pieces, each); each.as == asCopy {
+		last.pieces = append(last.pieces, each)
+		if each.as == asCopy {
 			last.bytes, total = last.bytes+each.actual.Size(), total+each.actual.Size()
 		}
 	}
-	if total <= cloneBudget || disk.CanClone(p.Ledger.Dir()) && sameDevice(pieces[0].actual, p.Ledger.Dir()) {
+	if total <= cloneBudget || (disk.CanClone(p.Ledger.Dir()) && sameDevice(pieces[0].actual, p.Ledger.Dir())) {
 		return pieces, nil
 	}
 	slices.SortStableFunc(children, func(a, b *child) int { return cmp.Compare(b.bytes, a.bytes) })

@@ -93,7 +93,7 @@ func (b Backend) copyIn(p piece, shown []byte, masked bool) (err error) {
 	if masked {
 		shown = b.Shown(p.rel, p.actual, shown)
 	}
-	if masked || shown != nil && len(shown) < worthCloning {
+	if masked || (shown != nil && len(shown) < worthCloning) {
 		err = os.WriteFile(path, shown, 0o600)
 	} else {
 		err = disk.CopyFile(b.Ledger.Survey().Real(p.rel), path)

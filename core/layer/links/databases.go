@@ -29,7 +29,8 @@ func (p *planner) copyDatabases(files []string) {
 	}
 	var total int64
 	for _, rel := range slices.SortedFunc(maps.Keys(sizes), func(a, b string) int { return cmp.Or(cmp.Compare(sizes[a], sizes[b]), cmp.Compare(a, b)) }) {
-		if total += sizes[rel]; total > cloneBudget {
+		total += sizes[rel]
+		if total > cloneBudget {
 			return
 		}
 		p.found = append(p.found, rel)

@@ -11,7 +11,7 @@ import (
 // mayBeDotfile reports whether a link is where a dotfile manager would put one.
 func mayBeDotfile(link string, inClone bool) bool {
 	dir := pathtable.Parent(link)
-	return inClone && !disk.Within(link, assets.StateDir) || dir == "." && link[0] == '.' || dir == ".local/share"
+	return (inClone && !disk.Within(link, assets.StateDir)) || (dir == "." && link[0] == '.') || dir == ".local/share"
 }
 
 // follow notes what a dotfile link leads to in the home, so that a write through the link is caught.
@@ -27,7 +27,7 @@ func (p *planner) follow(link string) {
 		return
 	}
 	// A repository is a project, and a large directory is data. Both stay the real ones.
-	if !disk.IsDir(target) || !disk.Exists(target+"/.git") && home.Small(target) {
+	if !disk.IsDir(target) || (!disk.Exists(target+"/.git") && home.Small(target)) {
 		p.found = append(p.found, rel)
 	}
 }

@@ -141,7 +141,7 @@ func (p *planner) pieces(rel string, actual fs.FileInfo, parent assets.Trait, cl
 			p.follow(rel)
 		}
 	case ledger.IsFile(actual):
-		fits := filepath.Dir(rel) == "." && actual.Size() <= inventory.MaxClone || starts && actual.Size() <= cloneBudget
+		fits := (filepath.Dir(rel) == "." && actual.Size() <= inventory.MaxClone) || (starts && actual.Size() <= cloneBudget)
 		copied := masked || cloning || fits || p.isInstallersNote(rel, actual) || traits.Has(assets.AgentData)
 		if !copied || traits.Has(assets.Database) {
 			self.as = asPointer
@@ -169,7 +169,7 @@ func (p *planner) directory(self piece, traits assets.Trait, cloning, starts boo
 	}
 	below, err := p.children(self.rel, traits, cloning || starts)
 	// A tree too deep for any path to name its end is linked to, from as far down as a link can say.
-	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENAMETOOLONG) && len(p.pointer(self.rel)) <= longestPointer {
+	if errors.Is(err, fs.ErrPermission) || (errors.Is(err, syscall.ENAMETOOLONG) && len(p.pointer(self.rel)) <= longestPointer) {
 		self.as = asPointer
 		return []piece{self}, nil
 	}

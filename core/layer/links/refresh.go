@@ -38,7 +38,7 @@ func (b Backend) Refresh(found *scan.Result) error {
 		}
 	}
 	// A directory that holds something cannot make way.
-	wanted = slices.DeleteFunc(wanted, func(p piece) bool { return held[p.rel] && p.as != asDir || logsWaitingDatabase(p.rel, waiting) })
+	wanted = slices.DeleteFunc(wanted, func(p piece) bool { return (held[p.rel] && p.as != asDir) || logsWaitingDatabase(p.rel, waiting) })
 	missing := b.missing(wanted, found, stale)
 	if len(stale)+len(missing) == 0 {
 		return nil
@@ -82,8 +82,8 @@ func (b Backend) missing(wanted []piece, found *scan.Result, stale map[string]bo
 	return slices.DeleteFunc(slices.Clone(wanted), func(p piece) bool {
 		dir := pathtable.Parent(p.rel)
 		_, recorded := b.Ledger.Records()[p.rel]
-		inUse := occupied[p.rel] || recorded && !remade[dir]
-		if !dirs[dir] || inUse && !stale[p.rel] {
+		inUse := occupied[p.rel] || (recorded && !remade[dir])
+		if !dirs[dir] || (inUse && !stale[p.rel]) {
 			return true
 		}
 		dirs[p.rel], remade[p.rel] = p.as == asDir, true

@@ -85,7 +85,8 @@ func (w *arrivalWatch) look(rel string, justArrived bool) {
 	path := w.home.Real(rel)
 	switch actual, err := disk.Lookup(path); {
 	case actual != nil:
-		if w.write(sawSomething + rel); actual.IsDir() {
+		w.write(sawSomething + rel)
+		if actual.IsDir() {
 			w.enter(rel)
 		}
 	case err == nil && overlayfs.CopiedUp(w.upper+"/"+rel) && (justArrived || !scan.LostAnEntry(path, w.since)):

@@ -129,7 +129,7 @@ func (o Backend) Refresh(found *scan.Result) error {
 	if err := o.Ledger.Removal().RemoveAll(idle); err != nil {
 		return err
 	}
-	return o.retake(func(rel string) bool { return waiting[rel] || held[rel] && found.Dirs[rel] })
+	return o.retake(func(rel string) bool { return waiting[rel] || (held[rel] && found.Dirs[rel]) })
 }
 
 // retake records the files that the next mount shows copies of, and forgets the rest of what does not wait.
@@ -144,7 +144,8 @@ func (o Backend) retake(keep func(rel string) bool) error {
 		if err != nil || !ledger.IsFile(actual) {
 			continue
 		}
-		if taken[rel] = true; o.Ledger.Records()[rel].Describes(actual, masked) {
+		taken[rel] = true
+		if o.Ledger.Records()[rel].Describes(actual, masked) {
 			continue
 		}
 		record, _, err := o.Ledger.TakeForRun(rel, actual)

@@ -67,7 +67,8 @@ func (o Backend) split(overlay *sandbox.Overlay) error {
 		if err != nil && (disk.Missing(err) || !ledger.IsFile(actual)) {
 			return nil
 		}
-		if s.nodes[rel] = node; err != nil && !disk.Exists(o.Ledger.Path(rel)) {
+		s.nodes[rel] = node
+		if err != nil && !disk.Exists(o.Ledger.Path(rel)) {
 			s.parts = append(s.parts, sandbox.Part{Path: rel})
 		}
 		return nil

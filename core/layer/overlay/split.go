@@ -117,7 +117,7 @@ func (s *splitter) rebuild(dir string) error {
 func (s *splitter) addDir(rel string, actual fs.FileInfo) error {
 	s.nodes[rel] = sandbox.Node{Mode: fs.ModeDir | actual.Mode().Perm()}
 	stored, err := disk.Lookup(filepath.Join(s.upper, rel))
-	if err != nil || stored != nil && !stored.IsDir() {
+	if err != nil || (stored != nil && !stored.IsDir()) {
 		return err // a run has deleted or replaced it
 	}
 	caught := stored != nil || s.guarded[rel] || disk.Writable(filepath.Join(s.home, rel))

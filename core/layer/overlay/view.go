@@ -87,7 +87,7 @@ func (o Backend) middle() ([]sandbox.Node, error) {
 // copyLinkOut adds what a link out of the home leads to, in the link's place.
 func (o Backend) copyLinkOut(rel string, nodes map[string]sandbox.Node) error {
 	actual, err := os.Lstat(o.Ledger.Survey().Real(rel))
-	if _, masked := o.Ledger.Survey().Dotfiles[rel]; err != nil || masked || !ledger.Ordinary(actual) || o.Ledger.Survey().Of(rel).IsAbsent() && !o.Ledger.Survey().ShowsBelow(rel) {
+	if _, masked := o.Ledger.Survey().Dotfiles[rel]; err != nil || masked || !ledger.Ordinary(actual) || (o.Ledger.Survey().Of(rel).IsAbsent() && !o.Ledger.Survey().ShowsBelow(rel)) {
 		return err
 	}
 	node := sandbox.Node{Mode: actual.Mode(), ModTime: actual.ModTime()}
@@ -97,7 +97,8 @@ func (o Backend) copyLinkOut(rel string, nodes map[string]sandbox.Node) error {
 	if ledger.IsLink(actual) {
 		node.Data = []byte(o.Ledger.Views().Aim(rel, string(node.Data), o.Ledger.Survey().RealHome))
 	}
-	if nodes[rel] = node; !actual.IsDir() {
+	nodes[rel] = node
+	if !actual.IsDir() {
 		return nil
 	}
 	names, err := o.realEntries(rel)

@@ -65,7 +65,8 @@ func (p *Changes) spellings(path string) []string {
 	if home == nil {
 		return nil
 	}
-	if path = settings.ExpandHome(path, home.RealHome); filepath.IsAbs(path) {
+	path = settings.ExpandHome(path, home.RealHome)
+	if filepath.IsAbs(path) {
 		dir, _ := disk.Resolve(filepath.Dir(path))
 		return []string{resolve(home.RealHome, home.Relative(path)), filepath.Join(cmp.Or(dir, "/"), filepath.Base(path))}
 	}

@@ -92,7 +92,8 @@ func shorten(sp space.Space, newest []byte, stillWaits func(Run) bool) error {
 			run.Lent, run.Network = Lent{}, Network{}
 		}
 		line := encode(run)
-		if size += len(line); size > MaxLogBytes*3/4 {
+		size += len(line)
+		if size > MaxLogBytes*3/4 {
 			break
 		}
 		kept = append(kept, line)

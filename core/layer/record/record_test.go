@@ -67,7 +67,8 @@ func TestAWriterThatIsLateLeavesNothingBehind(t *testing.T) {
 	spacetest.Must(t, doings.SaveLent(record.Lent{Pushes: []record.Push{{Ref: "refs/heads/fix"}}}))
 	spacetest.Must(t, doings.SaveNetwork(record.Network{Rules: []netrule.Rule{netrule.Agent}}))
 	var run record.Run
-	if doings.AddTo(&run); len(run.Pushes) != 1 || run.Pushes[0].Name() != "fix" || len(run.Rules) != 1 {
+	doings.AddTo(&run)
+	if len(run.Pushes) != 1 || run.Pushes[0].Name() != "fix" || len(run.Rules) != 1 {
 		t.Errorf("the run is %+v", run)
 	}
 	spacetest.Must(t, doings.Remove())

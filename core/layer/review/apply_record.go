@@ -73,7 +73,8 @@ func (a applier) newRecorder(writes []*write, changes []change.Row) (*recorder, 
 func (r *recorder) journalSteps() []journal.Step {
 	steps := make([]journal.Step, len(r.writes))
 	for i, w := range r.writes {
-		if steps[i] = w.step; w.inside != nil {
+		steps[i] = w.step
+		if w.inside != nil {
 			steps[i].Whole = &journal.Whole{Outside: statefile.Name(r.layer.Ledger.Path(w.Rel))}
 		}
 	}
@@ -128,7 +129,8 @@ func (r *recorder) sumLinks() (err error) {
 			continue
 		}
 		step := &r.steps.Steps[i]
-		if step.Sum = cmp.Or(step.Sum, written[id]); step.Sum == "" {
+		step.Sum = cmp.Or(step.Sum, written[id])
+		if step.Sum == "" {
 			if step.Sum, err = r.sums.of(r.links[i]); err != nil {
 				return err
 			}
@@ -155,7 +157,7 @@ func (r *recorder) keepStep(i int) (err error) {
 		return nil
 	}
 	kept := history.LayerPath(r.dir, i)
-	if err := r.keepWaiting(w, kept); err != nil || !w.StoredFile() || w.unmasked == nil && !r.layer.Ledger.Views().Any() {
+	if err := r.keepWaiting(w, kept); err != nil || !w.StoredFile() || (w.unmasked == nil && !r.layer.Ledger.Views().Any()) {
 		return err
 	}
 	sum, err := r.sums.of(kept)

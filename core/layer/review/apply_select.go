@@ -40,7 +40,8 @@ func (a applier) choose(p picked, merge bool) ([]*item, error) {
 		if !p.in[i] {
 			continue
 		}
-		if chosen = append(chosen, &a.items[i]); it.Conflict && !merge {
+		chosen = append(chosen, &a.items[i])
+		if it.Conflict && !merge {
 			conflicts = append(conflicts, pathOf(it.name))
 		}
 	}

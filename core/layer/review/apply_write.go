@@ -52,7 +52,7 @@ func (a applier) pickHunks(w *write, numbers []int) error {
 	if err != nil {
 		return err
 	}
-	if !isText || !w.StoredFile() && (w.Stored != nil || w.RealDir()) {
+	if !isText || (!w.StoredFile() && (w.Stored != nil || w.RealDir())) {
 		return fault.New(fault.InvalidInput, "~/%s has no hunks: it is not a text file of up to 16 MiB", w.name).WithHint("apply it whole")
 	}
 	hunks := linediff.Compare(theirs, ours)
@@ -77,7 +77,7 @@ func (a applier) prepare(w *write) (err error) {
 		}
 	}
 	// The mode is part of what keeps waiting; in a merge, the side that changed it wins.
-	if w.partial || w.Conflict && w.Base != nil && ledger.Permissions(w.Base.Mode) == ledger.Permissions(w.Stored.Mode()) {
+	if w.partial || (w.Conflict && w.Base != nil && ledger.Permissions(w.Base.Mode) == ledger.Permissions(w.Stored.Mode())) {
 		w.step.To.Mode = ledger.Permissions(w.Real.Mode())
 	}
 	if from := w.backupOf; from != nil {

@@ -139,7 +139,7 @@ func TestDamageIsRefusedOrHarmless(t *testing.T) {
 					t.Fatalf("%s does not hold %s", file, d.from)
 				}
 				for command, err := range got.errors {
-					if reason, fails := d.failures[command]; fails != (err != nil) || fails && !strings.Contains(err.Error(), reason) {
+					if reason, fails := d.failures[command]; fails != (err != nil) || (fails && !strings.Contains(err.Error(), reason)) {
 						t.Errorf("%s gave %v, want %q", command, err, reason)
 					}
 				}

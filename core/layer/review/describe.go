@@ -55,8 +55,8 @@ func (r *Review) describe(name string, items []int) change.Row {
 		it := r.items[i]
 		c.RunsAtStart = c.RunsAtStart || it.runsAtStart()
 		c.ReplacesSecret = c.ReplacesSecret || it.replacesSecret
-		cache, other = cache || it.Cache != "", other || it.Cache == "" && !it.implied
-		c.Conflict = c.Conflict || it.Conflict && it.flag == first.flag
+		cache, other = cache || it.Cache != "", other || (it.Cache == "" && !it.implied)
+		c.Conflict = c.Conflict || (it.Conflict && it.flag == first.flag)
 		if shown := it.shown(); !shown.IsDir() && (c.Type == change.Dir || first.RealDir()) {
 			c.Entries++
 		}
@@ -64,7 +64,8 @@ func (r *Review) describe(name string, items []int) change.Row {
 			c.Bytes += shown.Size()
 		}
 		// What is in a new tree lands wherever that does.
-		if fields = append(append(fields[:0], it.Rel...), 0); n == 0 || !inNewTree(r.items, it) {
+		fields = append(append(fields[:0], it.Rel...), 0)
+		if n == 0 || !inNewTree(r.items, it) {
 			fields = append(fields, it.Target()...)
 		}
 		fields = appendVersion(appendVersion(append(fields, 0), it.Stored), it.Real)

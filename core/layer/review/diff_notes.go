@@ -45,7 +45,7 @@ func (r *Review) notes(it item, ours, theirs []byte, isText bool) (notes []strin
 		note("new %s", is)
 	case it.Stored == nil:
 		note("deleted %s", was)
-	case typeOf(it.Stored) != typeOf(it.Real) || typeOf(it.Stored) == change.Symlink || !isText && (ours == nil || string(ours) != string(theirs)):
+	case typeOf(it.Stored) != typeOf(it.Real) || typeOf(it.Stored) == change.Symlink || (!isText && (ours == nil || string(ours) != string(theirs))):
 		note("was %s; now %s", was, is)
 	case ledger.Permissions(it.Stored.Mode()) != ledger.Permissions(it.Real.Mode()):
 		note("mode %s → %s", octal(it.Real.Mode()), octal(it.Stored.Mode()))

@@ -22,7 +22,8 @@ type indexKey struct {
 func (r *Review) index() index {
 	x := index{keys: make([]indexKey, 0, len(r.items)), rows: make(map[string]change.Row, len(r.Changes))}
 	for i, it := range r.items {
-		if x.keys = append(x.keys, indexKey{it.name, i}); it.Rel != it.name {
+		x.keys = append(x.keys, indexKey{it.name, i})
+		if it.Rel != it.name {
 			x.keys = append(x.keys, indexKey{it.Rel, i})
 		}
 	}

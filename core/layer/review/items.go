@@ -50,7 +50,8 @@ func itemsOf(found *scan.Result, home *inventory.Survey) []item {
 			it.tree = parent
 			items[parent].implied = items[parent].Stored == nil || items[parent].Real == nil
 		}
-		if items = append(items, it); e.StoredDir() || !inNewTree(items, it) {
+		items = append(items, it)
+		if e.StoredDir() || !inNewTree(items, it) {
 			at[e.Rel] = len(items) - 1
 		}
 	}
@@ -92,7 +93,7 @@ func nameOf(it item, items []item, at map[string]int, home *inventory.Survey) st
 		return items[it.tree].name + "/" + filepath.Base(it.Rel)
 	}
 	name := home.Name(it.Rel)
-	if name == it.Rel || it.Stored == nil && home.Name(pathtable.Parent(it.Rel)) != pathtable.Parent(name) {
+	if name == it.Rel || (it.Stored == nil && home.Name(pathtable.Parent(it.Rel)) != pathtable.Parent(name)) {
 		return it.Rel
 	}
 	for link := name; link != "."; link = pathtable.Parent(link) {
@@ -119,7 +120,8 @@ func repositoryAround(rel string, home *inventory.Survey, known map[string]strin
 	dir := pathtable.Parent(rel)
 	top, ok := known[dir]
 	if !ok {
-		if top = repositoryAround(dir, home, known); top == "" && disk.Exists(home.Real(dir)+"/.git") {
+		top = repositoryAround(dir, home, known)
+		if top == "" && disk.Exists(home.Real(dir)+"/.git") {
 			top = dir
 		}
 		known[dir] = top

@@ -54,7 +54,7 @@ func checkKept(dir string, file history.Steps, list []history.Reversal) error {
 			return nil
 		}
 		got, err := sums.of(path)
-		if errors.Is(err, fs.ErrPermission) || err == nil && got != sum {
+		if errors.Is(err, fs.ErrPermission) || (err == nil && got != sum) {
 			return statefile.Damaged(path, errors.New("it is not what the apply kept"))
 		}
 		return err

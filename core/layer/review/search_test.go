@@ -35,7 +35,8 @@ func TestALaterSearchFindsWhatAFreshOneWould(t *testing.T) {
 				flagged = append(flagged, c.Path)
 			}
 		}
-		if earlier = r; !slices.Equal(flagged, round.flagged) {
+		earlier = r
+		if !slices.Equal(flagged, round.flagged) {
 			t.Errorf("%q are flagged, want %q", flagged, round.flagged)
 		}
 	}

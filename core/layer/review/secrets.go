@@ -17,7 +17,7 @@ func (r *Review) noteReplacedSecrets() {
 }
 
 func (r *Review) replacesSecret(it item) bool {
-	if !it.StoredFile() || it.Stored.Size() > quickSearchLimit || !it.BothFiles() && !it.Traits.IsCredential() {
+	if !it.StoredFile() || it.Stored.Size() > quickSearchLimit || (!it.BothFiles() && !it.Traits.IsCredential()) {
 		return false
 	}
 	// What cannot be read counts as empty, and so as having no secret.

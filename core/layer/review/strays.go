@@ -60,7 +60,8 @@ func (r *Review) flagStrays(limit int64) {
 			continue
 		}
 		it := &r.items[i]
-		if it.backupOf = r.originalOf(*it); it.backupOf == nil {
+		it.backupOf = r.originalOf(*it)
+		if it.backupOf == nil {
 			it.block(strayFlag(stray))
 			found = true
 		} else {

@@ -59,8 +59,9 @@ func (u undoer) plan(number int) (journal.Plan, error) {
 	}
 	for i, step := range list {
 		// A directory that only holds later changes must come back itself.
-		if rel := string(step.Taken); waiting[rel] || busy[rel] && !step.To.IsDir() {
-			if p.Newer = append(p.Newer, i); conflicting[rel] {
+		if rel := string(step.Taken); waiting[rel] || (busy[rel] && !step.To.IsDir()) {
+			p.Newer = append(p.Newer, i)
+			if conflicting[rel] {
 				p.Conflicting = append(p.Conflicting, i)
 			}
 		}

@@ -71,7 +71,8 @@ func changedSince(ctx context.Context, dir string, second int64) (paths []string
 func repointing(l *layer.Layer, file string) (step journal.Step, text []byte, ok bool) {
 	info, _ := os.Lstat(file)
 	was, err := ledger.ReadNode(file, info)
-	if text = l.Ledger.Views().Homeward(was); err != nil || bytes.Equal(text, was) || !disk.Writable(path.Dir(file)) {
+	text = l.Ledger.Views().Homeward(was)
+	if err != nil || bytes.Equal(text, was) || !disk.Writable(path.Dir(file)) {
 		return step, nil, false
 	}
 	from, err := journal.Describe(file, info)

@@ -165,7 +165,8 @@ func (w *Watch) Follow(store space.Store, sp space.Space, programs []proc.Proces
 		return err
 	}
 	_, err = l.Ledger.Home()
-	if l.Close(); err != nil {
+	l.Close()
+	if err != nil {
 		return err
 	}
 	ctx, stopTending := context.WithCancel(context.Background())

@@ -47,7 +47,8 @@ func (e Entry) recordBase() (err error) {
 		return nil
 	}
 	record := *e.Base
-	if record.Idle, record.DeletedUnixNS = (disk.Stamp{}), 0; e.Stored == nil {
+	record.Idle, record.DeletedUnixNS = (disk.Stamp{}), 0
+	if e.Stored == nil {
 		record.DeletedUnixNS = e.deleted
 	}
 	// A deleted file's digest saves it from a conflict when it is only touched, or restored from a backup.

@@ -52,12 +52,13 @@ func findCaches(l *ledger.Ledger, home *inventory.Survey) caches {
 
 // inCache completes a position from that of its directory.
 func (c caches) inCache(dir, at position) position {
-	switch at.cache, at.interest = dir.cache, dir.interest; {
+	at.cache, at.interest = dir.cache, dir.interest
+	switch {
 	case !at.traits.IsCached():
 	case dir.cache == "" || c.shared[dir.cache]:
 		at.cache, at.interest = at.rel, c.wanted[at.rel]
 		// Once offered with its tree, it waits on after the rest of the tree is applied.
-		if c.trial || at.unseen && dir.cache == "" && !c.shared[at.rel] {
+		if c.trial || (at.unseen && dir.cache == "" && !c.shared[at.rel]) {
 			at.interest = max(at.interest, whatIsNew)
 		}
 	}
@@ -66,7 +67,7 @@ func (c caches) inCache(dir, at position) position {
 
 // private reports whether all at and below a position stays in the layer, unoffered.
 func (at position) private() bool {
-	return at.traits.Has(assets.Remade) || at.traits.IsNoise() && (at.interest == nothing || at.traits.Without(assets.Cache|assets.Download).IsNoise() || at.traits.Has(assets.Agent))
+	return at.traits.Has(assets.Remade) || (at.traits.IsNoise() && (at.interest == nothing || at.traits.Without(assets.Cache|assets.Download).IsNoise() || at.traits.Has(assets.Agent)))
 }
 
 // passedOver reports whether an entry in a cache stands where the home has, or has had, one of its own.
@@ -92,7 +93,8 @@ func (s *scanner) wantMore() (more bool) {
 		case ledger.IsLink(e.Stored):
 			if tool := s.toolBehind(e); tool != "" && tool != e.Cache && disk.Exists(s.ledger.Path(tool)) {
 				s.LeadsTo[e.Rel] = tool
-				if want(tool, whatChanged); s.shared[pathtable.Parent(tool)] {
+				want(tool, whatChanged)
+				if s.shared[pathtable.Parent(tool)] {
 					want(pathtable.Parent(tool), whatIsNew)
 				}
 			}
@@ -116,7 +118,8 @@ func (s *scanner) toolBehind(link *Entry) string {
 		if name == "" || name == "." {
 			break
 		}
-		if at = s.child(at, name); at.cache != "" && !s.shared[at.cache] {
+		at = s.child(at, name)
+		if at.cache != "" && !s.shared[at.cache] {
 			return at.cache
 		}
 	}

@@ -72,7 +72,7 @@ func (s *scanner) base(at position, e Entry) *ledger.Record {
 	}
 	record.Through = record.Through || through
 	replaces := e.StoredFile() && ledger.IsLink(e.Real) && record.Mode == e.Real.Mode()
-	record.Stale = record.Stale || replaces && !record.Replaced && s.lostItsTarget(e)
+	record.Stale = record.Stale || (replaces && !record.Replaced && s.lostItsTarget(e))
 	record.Replaced = replaces
 	return new(record) // a copy, or each call would allocate
 }
@@ -105,14 +105,14 @@ func (e Entry) unchanged() (bool, error) {
 			return false, fs.ErrPermission
 		}
 		return false, nil
-	case e.Stored.Size() > linediff.MaxBytes || asReal && e.Real.Size() > linediff.MaxBytes:
+	case e.Stored.Size() > linediff.MaxBytes || (asReal && e.Real.Size() > linediff.MaxBytes):
 		if !asReal || e.Real.Size() != e.Stored.Size() {
 			return false, nil
 		}
 		return disk.SameContents(e.ledger.Path(e.Rel), e.Target())
 	}
 	raw, err := ledger.ReadNode(e.ledger.Path(e.Rel), e.Stored)
-	if err != nil || asBase && ledger.Digest(gitconfig.DropTwins(raw)) == e.Base.Sum {
+	if err != nil || (asBase && ledger.Digest(gitconfig.DropTwins(raw)) == e.Base.Sum) {
 		return err == nil, err
 	}
 	theirs, err := e.Theirs()

@@ -37,7 +37,8 @@ func (s *scanner) deleted(at position) (gone bool, err error) {
 }
 
 func (s *scanner) offerDeletion(at position, entry Entry) (gone bool, err error) {
-	if entry.deleted = at.touched; entry.Base != nil {
+	entry.deleted = at.touched
+	if entry.Base != nil {
 		entry.deleted = cmp.Or(entry.Base.DeletedUnixNS, at.touched)
 	}
 	i := s.add(entry)
@@ -45,7 +46,8 @@ func (s *scanner) offerDeletion(at position, entry Entry) (gone bool, err error)
 		return true, nil
 	}
 	gone, err = s.deletedBelow(at)
-	if s.Entries[i].Spares = !gone; !gone && len(s.Entries) == i+1 {
+	s.Entries[i].Spares = !gone
+	if !gone && len(s.Entries) == i+1 {
 		s.Entries, s.Redundant = s.Entries[:i], append(s.Redundant, at.rel)
 	}
 	return gone, err

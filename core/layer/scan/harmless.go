@@ -4,7 +4,7 @@ package scan
 // Those go home when the run ends. To offer them meanwhile would let a discard take a login that was rotated.
 func (e Entry) changesNoCode() bool {
 	format := e.Format()
-	if format == nil || e.Problem != "" || !e.StoredFile() || e.Real != nil && !e.BothFiles() {
+	if format == nil || e.Problem != "" || !e.StoredFile() || (e.Real != nil && !e.BothFiles()) {
 		return false
 	}
 	v, whole, err := e.SettingsVersions()

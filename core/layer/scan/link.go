@@ -29,10 +29,11 @@ func (s *scanner) throughLink(e Entry) Entry {
 	through := e
 	through.own().taken = taken
 	through.Traits |= s.home.Of(taken) & assets.Startup
-	if through.Real, _ = os.Lstat(through.Target()); !ledger.IsFile(through.Real) {
+	through.Real, _ = os.Lstat(through.Target())
+	if !ledger.IsFile(through.Real) {
 		return e
 	}
-	if e.IsAgentState() || record.Through || !s.removed(taken) && s.isEdit(through, dotfile) {
+	if e.IsAgentState() || record.Through || (!s.removed(taken) && s.isEdit(through, dotfile)) {
 		return through
 	}
 	return e
@@ -54,7 +55,7 @@ func (s *scanner) editableTarget(e Entry) string {
 		}
 	}
 	// A copy of the system's default is meant to replace the link. One of Nix's is refused, as it would not last.
-	if actual, err := os.Lstat(path); err != nil || !disk.Mine(actual) && !disk.Within(path, "/nix") {
+	if actual, err := os.Lstat(path); err != nil || (!disk.Mine(actual) && !disk.Within(path, "/nix")) {
 		return ""
 	}
 	return taken

@@ -99,7 +99,7 @@ func (s *scanner) notableDirs(started time.Time) map[string]bool {
 			plain = plain && disk.AtRest(disk.TimeOf(disk.StampOf(e.Stored).CTime), started)
 			notable[e.Rel] = notable[e.Rel] || !plain
 		}
-		if !plain || dir != nil && s.standsOut(e, dir) {
+		if !plain || (dir != nil && s.standsOut(e, dir)) {
 			pathtable.AddParents(notable, e.Rel)
 		}
 	}
@@ -108,7 +108,7 @@ func (s *scanner) notableDirs(started time.Time) map[string]bool {
 
 // standsOut reports a new entry that means more than its directory does, such as a work tree's .git or a link into a cache.
 func (s *scanner) standsOut(e, dir *Entry) bool {
-	if e.Traits != dir.Traits || e.Cache != dir.Cache || e.Rel[len(dir.Rel):] == "/.git" && !e.StoredDir() {
+	if e.Traits != dir.Traits || e.Cache != dir.Cache || (e.Rel[len(dir.Rel):] == "/.git" && !e.StoredDir()) {
 		return true
 	}
 	if !ledger.IsLink(e.Stored) {

@@ -64,7 +64,8 @@ func find(l *ledger.Ledger, backend Marks, outlined *outline) (*scanner, error) 
 	// The mode of the home itself is never offered, and must not lock Quarters out.
 	top := position{rel: ".", inHome: true}
 	if info, err := os.Lstat(l.Space.Home()); err == nil {
-		if top.touched = disk.StampOf(info).MTime; info.Mode()&0o700 != 0o700 {
+		top.touched = disk.StampOf(info).MTime
+		if info.Mode()&0o700 != 0o700 {
 			_ = os.Chmod(l.Space.Home(), 0o700) // if this fails, the walk says why
 		}
 	}
@@ -90,7 +91,8 @@ func (s *scanner) child(dir position, name string) position {
 		name = dir.rel + "/" + name
 	}
 	at := position{rel: name, traits: s.home.Below(dir.traits, name), inHome: dir.inHome, touched: dir.touched}
-	if at.gitDir = dir.gitDir; at.gitDir == "" && s.gitDirs[name] {
+	at.gitDir = dir.gitDir
+	if at.gitDir == "" && s.gitDirs[name] {
 		at.gitDir = name
 	} else if inner, _ := disk.Below(name, at.gitDir); at.gitDir != "" && gitdir.RunsCode(inner) {
 		at.traits |= assets.AgentCode
@@ -206,7 +208,8 @@ func (s *scanner) leaf(at position, entry Entry) error {
 		return err
 	}
 	if same {
-		if s.noChange(at, entry.Stored); at.cache == "" {
+		s.noChange(at, entry.Stored)
+		if at.cache == "" {
 			s.idle = append(s.idle, entry)
 		}
 		return nil
@@ -249,10 +252,11 @@ func (s *scanner) directory(at position, entry Entry) error {
 	var same bool
 	switch mode := ledger.Permissions(entry.Stored.Mode()); {
 	case at.inHome:
-		same = hidden || at.cache != "" || mode == ledger.Permissions(entry.Real.Mode()) || wasDir && mode == ledger.Permissions(entry.Base.Mode)
+		same = hidden || at.cache != "" || mode == ledger.Permissions(entry.Real.Mode()) || (wasDir && mode == ledger.Permissions(entry.Base.Mode))
 	case !holdsChanges:
 		// It is no news that the user deleted it, or that a program needed a path for its noise.
-		if same = wasDir || hidden || holdsNoise || entry.HoldsCaches; entry.Real != nil {
+		same = wasDir || hidden || holdsNoise || entry.HoldsCaches
+		if entry.Real != nil {
 			s.Stranded, s.Private = append(s.Stranded, s.Private[privateBefore:]...), s.Private[:privateBefore]
 		}
 	}

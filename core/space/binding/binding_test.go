@@ -45,7 +45,8 @@ func TestAnInterruptedRenameLosesNoBinding(t *testing.T) {
 		spacetest.Must(t, err)
 		var midway []byte
 		spacetest.Must(t, Renaming(a.Store, "old", "new", func() (err error) {
-			if midway, err = os.ReadFile(tablePath(a.Store)); moved {
+			midway, err = os.ReadFile(tablePath(a.Store))
+			if moved {
 				_, err = a.Store.Rename(sp, "new")
 			}
 			return err

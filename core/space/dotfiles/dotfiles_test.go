@@ -78,7 +78,8 @@ func TestAnUnchangedHostIsNotReadAgainUntilItChanges(t *testing.T) {
 			}
 			time.Sleep(10 * time.Millisecond)
 		}
-		if change(); newWatch(a.Home, sp, rules).unchanged() {
+		change()
+		if newWatch(a.Home, sp, rules).unchanged() {
 			t.Error("a change went unseen")
 		}
 	}

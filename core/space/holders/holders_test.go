@@ -16,7 +16,8 @@ func pids(t *testing.T, found []holders.Holder, err error) (all []int) {
 	t.Helper()
 	spacetest.Must(t, err)
 	for _, holder := range found {
-		if all = append(all, holder.PID); !holder.Detached || holder.Agent {
+		all = append(all, holder.PID)
+		if !holder.Detached || holder.Agent {
 			t.Errorf("a shell with no supervisor is %+v", holder)
 		}
 	}
@@ -27,7 +28,8 @@ func pids(t *testing.T, found []holders.Holder, err error) (all []int) {
 func wantHolders(t *testing.T, store space.Store, sp space.Space, want ...int) {
 	t.Helper()
 	found, err := holders.Find(store, sp)
-	if slices.Sort(want); !slices.Equal(pids(t, found, err), want) {
+	slices.Sort(want)
+	if !slices.Equal(pids(t, found, err), want) {
 		t.Errorf("%s is held by %+v, want %v", sp.Root, found, want)
 	}
 }

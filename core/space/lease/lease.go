@@ -61,7 +61,7 @@ func acquire(sp space.Space, mode lock.Mode) (*lock.Lock, error) {
 			held, err = lock.Within(sp.LeasePath(), mode, patience)
 		}
 	}
-	if disk.Missing(err) || err == nil && sp.Replaced() {
+	if disk.Missing(err) || (err == nil && sp.Replaced()) {
 		held.Release()
 		return nil, space.Gone(sp.Name)
 	}

@@ -22,7 +22,7 @@ func split(line string) (words []string, plain bool) {
 	var quote rune
 	for _, r := range line + " " {
 		switch {
-		case r == '\\' || quote == '"' && strings.ContainsRune("$`", r):
+		case r == '\\' || (quote == '"' && strings.ContainsRune("$`", r)):
 			return nil, false
 		case quote != 0 && r == quote:
 			quote = 0

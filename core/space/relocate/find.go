@@ -117,7 +117,8 @@ func (m Move) weigh(file disk.File, size int64, names []string) (change bool, re
 		return false, "", err
 	}
 	moved, left := m.Text(data)
-	switch change = !bytes.Equal(moved, data); {
+	change = !bytes.Equal(moved, data)
+	switch {
 	case !change && left == 0:
 	case bytes.IndexByte(data, 0) >= 0:
 		return false, Binary, nil

@@ -89,7 +89,7 @@ func startsPath(before []byte) bool {
 }
 
 func inName(r rune) bool {
-	return r == '_' || r == '-' || r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r))
+	return r == '_' || r == '-' || (r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)))
 }
 
 // Each format quotes in its own way, so a path that brings a blank or a quote is put in none.

@@ -41,7 +41,8 @@ func Read(t testing.TB, dir string) Files {
 			return err
 		}
 		name := path[len(dir)+1:]
-		if delete(files, filepath.Dir(name)+"/"); entry.IsDir() {
+		delete(files, filepath.Dir(name)+"/")
+		if entry.IsDir() {
 			name += "/"
 		}
 		files[name] = text(t, path)

@@ -19,7 +19,7 @@ func Visible(text string) string {
 	for len(text) > 0 {
 		r, size := utf8.DecodeRuneInString(text)
 		switch {
-		case !needsSpelling(r) || r == utf8.RuneError && size > 1:
+		case !needsSpelling(r) || (r == utf8.RuneError && size > 1):
 			out.WriteString(text[:size])
 		case r == '\n':
 			out.WriteString(`\n`)

@@ -113,7 +113,7 @@ func (n *node) members() []child {
 }
 
 func (n *node) blank() bool {
-	return n == nil || len(n.children) == 0 && (n.token == nil || n.token == false || n.token == "")
+	return n == nil || (len(n.children) == 0 && (n.token == nil || n.token == false || n.token == ""))
 }
 
 func (n *node) repeatsAName() bool {

@@ -85,7 +85,7 @@ func checkHunks(t testing.TB, before, after []byte) {
 				numbers = append(numbers, n)
 			}
 			var err error
-			if current, err = Pick(current, hunks, numbers); err != nil || step == 1 && !bytes.Equal(current, after) {
+			if current, err = Pick(current, hunks, numbers); err != nil || (step == 1 && !bytes.Equal(current, after)) {
 				t.Fatalf("%.200q to %.200q gave %.200q, %v", before, after, current, err)
 			}
 		}

@@ -49,7 +49,7 @@ func TestMergeAgreesWithGit(t *testing.T) {
 		git := exec.CommandContext(t.Context(), "git", "merge-file", "-p", "ours", "base", "theirs")
 		git.Dir, git.Env = dir, []string{"HOME=" + dir}
 		want, err := git.Output()
-		if got, overlaps := Merge(base, ours, theirs); (err != nil) != (overlaps != nil) || err == nil && !bytes.Equal(got, want) {
+		if got, overlaps := Merge(base, ours, theirs); (err != nil) != (overlaps != nil) || (err == nil && !bytes.Equal(got, want)) {
 			t.Errorf("base %q\nours %q\ntheirs %q\ngot %q, %v\ngit %q", base, ours, theirs, got, overlaps, want)
 		}
 	}

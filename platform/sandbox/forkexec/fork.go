@@ -130,7 +130,8 @@ func fork(flags uintptr, calls []Call, reportTo uintptr) (uintptr, syscall.Errno
 			errno = unix.EFBIG // a write stops short only at a limit of size or room
 		}
 		if errno == 0 && c.into != 0 && result != c.into {
-			if _, _, errno = syscall.RawSyscall6(unix.SYS_DUP3, result, c.into, unix.O_CLOEXEC, 0, 0, 0); errno == 0 {
+			_, _, errno = syscall.RawSyscall6(unix.SYS_DUP3, result, c.into, unix.O_CLOEXEC, 0, 0, 0)
+			if errno == 0 {
 				_, _, errno = syscall.RawSyscall6(unix.SYS_CLOSE, result, 0, 0, 0, 0, 0)
 			}
 		}

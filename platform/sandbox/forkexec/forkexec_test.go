@@ -116,7 +116,8 @@ func TestStartFindsTheProgramAndKeepsTheFileLimit(t *testing.T) {
 	if out, _ := os.ReadFile(dir + "/out"); !bytes.Equal(out, []byte("ran\n")) {
 		t.Errorf("it wrote %q", out)
 	}
-	if _ = unix.Getrlimit(unix.RLIMIT_NOFILE, &after); after != before {
+	_ = unix.Getrlimit(unix.RLIMIT_NOFILE, &after)
+	if after != before {
 		t.Errorf("this process's limit went from %v to %v", before, after)
 	}
 	program.Name = "absent"

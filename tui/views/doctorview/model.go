@@ -69,7 +69,8 @@ func (m *Model) examine() ([]row, error) {
 // LayOut lays the view out.
 func (m *Model) LayOut(size widget.Size) tea.Cmd {
 	load := m.report.Want(m.desk.Rereads, m.examine)
-	if m.rows, _ = m.report.Last(); m.filter != "" {
+	m.rows, _ = m.report.Last()
+	if m.filter != "" {
 		m.rows = slices.DeleteFunc(slices.Clone(m.rows), func(r row) bool { return r.tool == nil || !m.filter.Admits(r.tool.Name) })
 	}
 	m.split.Resize(size, listWidth)

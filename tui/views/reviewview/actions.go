@@ -37,7 +37,8 @@ func (m *Model) discard() tea.Cmd {
 		return nil
 	}
 	job.Done = keys.Just(func() {
-		if m.acted(); len(dropped) > 0 {
+		m.acted()
+		if len(dropped) > 0 {
 			m.desk.Done("Discarded %s.", name(dropped))
 		}
 		m.tellLeft(left)

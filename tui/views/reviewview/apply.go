@@ -42,7 +42,7 @@ func (m *Model) applyAll() tea.Cmd {
 // write applies, unless something must be looked at first.
 func (m *Model) write(batches []batch, how review.Selection) tea.Cmd {
 	// Only the apply can tell whether a file has changed because it is in use, which a lenient one puts up with.
-	if !how.Lenient && m.showStale(batches) || m.showUnread(batches, how) {
+	if (!how.Lenient && m.showStale(batches)) || m.showUnread(batches, how) {
 		return nil
 	}
 	var written, left []change.Row
@@ -70,7 +70,8 @@ func (m *Model) write(batches []batch, how review.Selection) tea.Cmd {
 		if how.Merge {
 			what += ", merged with your edits"
 		}
-		if m.acted(); len(written) > 0 {
+		m.acted()
+		if len(written) > 0 {
 			m.desk.Done("Applied %s. u takes it back.", what)
 		}
 		m.tellLeft(left)

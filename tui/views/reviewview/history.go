@@ -103,7 +103,8 @@ func (m *Model) undo(last entry) tea.Cmd {
 			return err
 		},
 		Done: keys.Just(func() {
-			if m.acted(); len(undone.Changes) > 0 {
+			m.acted()
+			if len(undone.Changes) > 0 {
 				m.goTo(func(r row) bool { return r.target == target{space: last.space.Name, path: undone.Changes[0].Path} })
 			}
 			m.desk.Done("Took back %s. It waits again.", name(undone.Changes))

@@ -66,7 +66,8 @@ func New(d *session.Desk) *Model {
 
 // Title names the tab, and counts what waits.
 func (m *Model) Title() string {
-	if m.refresh(); m.waiting == 0 {
+	m.refresh()
+	if m.waiting == 0 {
 		return "Review"
 	}
 	return fmt.Sprintf("Review (%d)", m.waiting)
@@ -142,7 +143,8 @@ func (m *Model) loadDiff() tea.Cmd {
 	}
 	doc, err := m.document.Last()
 	stale := errors.Is(err, change.ErrStale)
-	switch m.onScreen = r.target; {
+	m.onScreen = r.target
+	switch {
 	case rewritten && stale:
 		return nil
 	case rewritten && r.change != nil && !mustBeRead(*r.change):
@@ -156,7 +158,8 @@ func (m *Model) loadDiff() tea.Cmd {
 	}
 	if err == nil && m.split.DetailShows() && m.desk.Top() == nil {
 		m.outdated = target{}
-		if m.diff.Seen(); m.diff.ReadAll() {
+		m.diff.Seen()
+		if m.diff.ReadAll() {
 			m.read[r.shown] = true
 		}
 	}

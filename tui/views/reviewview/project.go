@@ -47,7 +47,7 @@ func (m *Model) loadProject() tea.Cmd {
 	next, oldest := "", time.Now()
 	for name, saved := range m.desk.Saved {
 		switch known := p.bySpace[name]; {
-		case known == nil || m.opening != nil && *m.opening == name && m.awaited(name):
+		case known == nil || (m.opening != nil && *m.opening == name && m.awaited(name)):
 			next, oldest = name, time.Time{}
 		case known.At.Before(oldest) && (m.awaited(name) || known.Due(saved)):
 			next, oldest = name, known.At
@@ -84,7 +84,7 @@ func (p *projects) take(name string, found *status.Project) {
 // projectOf returns a space's last comparison, if there is anything to show of it.
 func (m *Model) projectOf(name string) *status.Project {
 	known := m.projects.bySpace[name]
-	if _, saved := m.desk.Saved[name]; !saved || known == nil || known.Changes == nil && known.Err == nil {
+	if _, saved := m.desk.Saved[name]; !saved || known == nil || (known.Changes == nil && known.Err == nil) {
 		return nil
 	}
 	return known

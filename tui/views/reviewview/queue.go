@@ -39,7 +39,8 @@ func (m *Model) appendRows(rows []row, own row, changes []change.Row, files func
 		rows = append(rows, r)
 	}
 	for i, c := range changes {
-		if add(&changes[i], false); m.opened[own.beside(c.Path)] {
+		add(&changes[i], false)
+		if m.opened[own.beside(c.Path)] {
 			for _, entry := range files(c) {
 				add(&entry, true)
 			}
@@ -70,7 +71,7 @@ func (m *Model) rebuild() {
 			}
 			m.listed += max(len(rows)-1, 0)
 			rows = slices.DeleteFunc(rows, func(r row) bool { return r.path != "" && !m.admits(r) })
-			if len(rows) > 1 || len(rows) == 1 && rows[0].from == unreadable {
+			if len(rows) > 1 || (len(rows) == 1 && rows[0].from == unreadable) {
 				m.rows = append(m.rows, rows...)
 			}
 		}
@@ -146,7 +147,8 @@ func (m *Model) mark() {
 	}
 	unmarked := slices.ContainsFunc(changes, func(c change.Row) bool { return m.marks[r.beside(c.Path)] == nil })
 	for _, changed := range changes {
-		if delete(m.marks, r.beside(changed.Path)); unmarked {
+		delete(m.marks, r.beside(changed.Path))
+		if unmarked {
 			m.marks[r.beside(changed.Path)] = &changed
 		}
 	}

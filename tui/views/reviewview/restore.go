@@ -84,7 +84,8 @@ func (m *Model) putBack(batches []batch, how project.Selection) tea.Cmd {
 	}
 	job.Done = keys.Just(func() {
 		maps.Copy(m.applied, done)
-		if m.acted(); len(restored) > 0 {
+		m.acted()
+		if len(restored) > 0 {
 			m.desk.Done("Restored %s. u takes it back.", name(restored))
 		}
 		m.tellLeftAlone(left)

@@ -75,7 +75,8 @@ func TestHunksAndSearch(t *testing.T) {
 	var before, after strings.Builder
 	for n := range 60 {
 		fmt.Fprintf(&before, "line %d\n", n)
-		if fmt.Fprintf(&after, "line %d\n", n); n%20 == 10 {
+		fmt.Fprintf(&after, "line %d\n", n)
+		if n%20 == 10 {
 			fmt.Fprintf(&after, "Ärger %d\n", n)
 		}
 	}

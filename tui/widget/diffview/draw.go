@@ -56,7 +56,8 @@ func (m *Model) lay(at int) []string {
 		return []string{theme.Title.Paint(r.remark.Text + "  [x] marked")}
 	case r.remark != nil && r.hunk > 0 && !r.header:
 		remark := *r.remark
-		if remark.Lead = widget.Blank(digits+1) + remark.Lead; m.columns == 0 {
+		remark.Lead = widget.Blank(digits+1) + remark.Lead
+		if m.columns == 0 {
 			remark.Lead = widget.Blank(digits+1) + remark.Lead
 		} else {
 			remark.Lead = widget.Blank(half) + theme.Dim.Paint("│ ") + remark.Lead

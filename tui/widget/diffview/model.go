@@ -28,7 +28,9 @@ type Model struct {
 // position is one line on screen: a row, and how many of its wrapped lines are above.
 type position struct{ row, line int }
 
-func (p position) before(q position) bool { return p.row < q.row || p.row == q.row && p.line < q.line }
+func (p position) before(q position) bool {
+	return p.row < q.row || (p.row == q.row && p.line < q.line)
+}
 
 // Show starts at the top of a document, unless it shows already.
 func (m *Model) Show(doc *Document, room widget.Size) {
@@ -60,7 +62,8 @@ func (m *Model) Show(doc *Document, room widget.Size) {
 // Follow is Show for a later version of the document that shows. It keeps the place.
 func (m *Model) Follow(doc *Document, room widget.Size) {
 	was := *m
-	if m.Show(doc, room); doc != was.doc && m.columns == was.columns && len(m.rows()) > 0 {
+	m.Show(doc, room)
+	if doc != was.doc && m.columns == was.columns && len(m.rows()) > 0 {
 		m.top = position{row: min(was.top.row, len(m.rows())-1)}
 		m.clampScroll()
 	}
@@ -114,7 +117,8 @@ func (m *Model) hunkAt(row int) int { return sort.SearchInts(m.layout().hunks, r
 func (m *Model) Move(lines int) {
 	before := m.top
 	m.top = m.walk(m.top, lines)
-	if m.clampScroll(); m.top == before && lines != 0 {
+	m.clampScroll()
+	if m.top == before && lines != 0 {
 		m.NextHunk(max(min(lines, 1), -1))
 	}
 }
@@ -124,7 +128,8 @@ func (m *Model) Page() int { return max(m.room.Height-1, 1) }
 
 // Jump scrolls to the top or the end.
 func (m *Model) Jump(toEnd bool) {
-	if m.top, m.current = (position{}), min(1, m.doc.hunks); toEnd {
+	m.top, m.current = (position{}), min(1, m.doc.hunks)
+	if toEnd {
 		m.top, m.current = m.end(), m.doc.hunks
 	}
 	m.clampScroll()

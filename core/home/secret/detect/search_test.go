@@ -126,7 +126,7 @@ func TestNeitherZerosAtTheEndNorANameSpareAFile(t *testing.T) {
 func TestWhatIsFoundIsMaskedAndRedacted(t *testing.T) {
 	for _, c := range searchCases {
 		shown := secret.Redact(c.name, []byte(c.text))
-		if bytes.Count(shown, []byte("\n")) != strings.Count(c.text, "\n") || c.want == detect.Nothing && string(shown) != c.text {
+		if bytes.Count(shown, []byte("\n")) != strings.Count(c.text, "\n") || (c.want == detect.Nothing && string(shown) != c.text) {
 			t.Errorf("%s reads %q", c.name, shown)
 		}
 		if c.maskable {

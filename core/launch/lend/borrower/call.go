@@ -40,7 +40,8 @@ func (b Borrower) ask(call wire.Call, files ...*os.File) wire.Result {
 	for err := lender.Send(call, files...); err == nil; {
 		var task wire.Call
 		var given wire.Files
-		if given, err = lender.Receive(&task); task.Kind == wire.Done {
+		given, err = lender.Receive(&task)
+		if task.Kind == wire.Done {
 			return task.Result
 		}
 		if err == nil && len(given) > 0 {

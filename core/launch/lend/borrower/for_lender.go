@@ -37,7 +37,8 @@ func doForLender(ctx context.Context, task wire.Call, answer *os.File, files wir
 		git.Env, err = withoutCommands(git.Dir)
 		git.Env = append(git.Env, statefile.Paths(task.Env)...)
 	}
-	if git.Stdin, git.Stdout, git.Stderr = files[0], files[1], files[2]; err == nil {
+	git.Stdin, git.Stdout, git.Stderr = files[0], files[1], files[2]
+	if err == nil {
 		err = git.Run()
 	}
 	_ = lender.Send(wire.ResultOf(git, err))

@@ -90,7 +90,7 @@ func (v runView) allows(path string) bool {
 		return true // it names no file that the command could open
 	}
 	onHost, err := os.Stat(resolved)
-	if err != nil || !onHost.IsDir() && !onHost.Mode().IsRegular() {
+	if err != nil || (!onHost.IsDir() && !onHost.Mode().IsRegular()) {
 		return false
 	}
 	file := v.open(resolved)
@@ -106,10 +106,10 @@ func (v runView) allows(path string) bool {
 		return os.SameFile(onHost, inside) && !slices.ContainsFunc(v.guarded, func(guarded string) bool { return disk.Within(guarded, resolved) })
 	}
 	// A descriptor need not be open for reading.
-	if _, err := file.ReadAt(make([]byte, 1), 0); err != nil && !errors.Is(err, io.EOF) || !inside.Mode().IsRegular() {
+	if _, err := file.ReadAt(make([]byte, 1), 0); (err != nil && !errors.Is(err, io.EOF)) || !inside.Mode().IsRegular() {
 		return false
 	}
-	return os.SameFile(onHost, inside) || onHost.Size() == inside.Size() && sameContents(resolved, file)
+	return os.SameFile(onHost, inside) || (onHost.Size() == inside.Size() && sameContents(resolved, file))
 }
 
 // leadsThroughProcess finds paths such as /proc/self/cwd/NAME, which lead elsewhere for the command than for the lender.

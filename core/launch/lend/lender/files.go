@@ -114,7 +114,8 @@ func (l *lender) makeGitTools() (dir string, err error) {
 	for _, entry := range entries {
 		names = append(names, entry.Name())
 	}
-	if dir = string(l.Runtime) + "/git-" + statefile.Digest(l.gitCore+strings.Join(names, "/")); disk.IsDir(dir) {
+	dir = string(l.Runtime) + "/git-" + statefile.Digest(l.gitCore+strings.Join(names, "/"))
+	if disk.IsDir(dir) {
 		return dir, nil
 	}
 	staged := string(l.Shared) + "/git"

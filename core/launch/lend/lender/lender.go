@@ -80,7 +80,7 @@ func (l *lender) answer(ctx context.Context, conn *wire.Conn, handle func(*call)
 	c.files = files
 	go func() { conn.AwaitClose(); cancel() }()
 	result := wire.Failure("a lend takes only pipes for its input and output")
-	if len(files) == 0 || len(files) == 3 && !slices.ContainsFunc(files, func(file *os.File) bool { return !wire.IsPipe(file) }) {
+	if len(files) == 0 || (len(files) == 3 && !slices.ContainsFunc(files, func(file *os.File) bool { return !wire.IsPipe(file) })) {
 		result = handle(c)
 	}
 	files.Close()

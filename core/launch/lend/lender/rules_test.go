@@ -59,7 +59,7 @@ func TestTheHelperForHTTPOnlyFetchesAndPushes(t *testing.T) {
 	} {
 		var passed strings.Builder
 		refusal, refused := l.screenCommands(hostgit.Remote{Push: true}, strings.NewReader(allowed+rest), &passed)
-		if refused != (want != "") || !strings.Contains(refusal.Problem, want) || !strings.HasPrefix(passed.String(), allowed) || refused && passed.Len() > len(allowed) {
+		if refused != (want != "") || !strings.Contains(refusal.Problem, want) || !strings.HasPrefix(passed.String(), allowed) || (refused && passed.Len() > len(allowed)) {
 			t.Errorf("%q gave %+v, and passed %q", rest, refusal, passed.String())
 		}
 	}

@@ -34,7 +34,7 @@ var signingSwitches = []string{"commit.gpgsign", "tag.gpgsign", "tag.forcesignan
 func newSigner(config hostgit.Config) *signer {
 	format := cmp.Or(config.Get("gpg.format"), "openpgp")
 	program := map[string]string{"openpgp": "gpg", "x509": "gpgsm", "ssh": "ssh-keygen"}[format]
-	if program == "" || !slices.ContainsFunc(signingSwitches, config.On) && config.Get("user.signingkey") == "" {
+	if program == "" || (!slices.ContainsFunc(signingSwitches, config.On) && config.Get("user.signingkey") == "") {
 		return nil
 	}
 	return &signer{config, format, program}
@@ -130,7 +130,8 @@ func (s *signer) bySSH(c *call, log io.Writer) ([]byte, error) {
 		find := c.onHost(proc.Shell, "-c", s.config.Get("gpg.ssh.defaultkeycommand"))
 		find.Stderr = log
 		keys, err := find.Output()
-		if key, _, _ = strings.Cut(string(keys), "\n"); key == "" {
+		key, _, _ = strings.Cut(string(keys), "\n")
+		if key == "" {
 			return nil, cmp.Or(err, errors.New("user.signingKey is not set"))
 		}
 		key = "key::" + strings.TrimPrefix(key, "key::")

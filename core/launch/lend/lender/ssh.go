@@ -83,7 +83,8 @@ func (l *lender) pushSSH(c *call, remote hostgit.Remote) wire.Result {
 	check := &pushCheck{lender: l, call: c, remote: remote}
 	go func() {
 		defer toServer.Close()
-		if check.pass(c.stdin(), c.stdout(), toServer); check.sent.Load() == nil {
+		check.pass(c.stdin(), c.stdout(), toServer)
+		if check.sent.Load() == nil {
 			_, _ = io.WriteString(toServer, push.Flush) // an empty push, which the server takes quietly
 		}
 	}()

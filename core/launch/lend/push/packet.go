@@ -48,7 +48,8 @@ type unwrapper struct {
 
 func (u *unwrapper) Read(into []byte) (int, error) {
 	if len(u.pending) == 0 && u.err == nil {
-		if u.pending, u.err = readPacket(u.from); errors.Is(u.err, io.EOF) {
+		u.pending, u.err = readPacket(u.from)
+		if errors.Is(u.err, io.EOF) {
 			u.err = io.ErrUnexpectedEOF
 		} else if u.pending == nil && u.err == nil {
 			u.err = io.EOF

@@ -179,7 +179,8 @@ func (w *world) wantRecord(run *Run, want ...string) {
 		got = append(got, fmt.Sprint(host.Target, " ", verdict, " ", host.Connections))
 	}
 	slices.Sort(got)
-	if slices.Sort(want); !slices.Equal(got, want) {
+	slices.Sort(want)
+	if !slices.Equal(got, want) {
 		w.t.Errorf("the record is %q, want %q", got, want)
 	}
 }

@@ -42,7 +42,8 @@ func TestWhichProxyIsUsed(t *testing.T) {
 			t.Errorf("%s goes by %q, want %q", text, got, want)
 		}
 	}
-	if proxies.Bypass = "*"; proxies.For(netrule.Target{Host: "example.com", Port: 443}) != nil {
+	proxies.Bypass = "*"
+	if proxies.For(netrule.Target{Host: "example.com", Port: 443}) != nil {
 		t.Error("a star in no_proxy is passed over")
 	}
 }
@@ -53,7 +54,8 @@ func TestAProxyThatCannotBeUsedIsAnErrorWithoutItsPassword(t *testing.T) {
 		"http://ann:hunter2@proxy.test:port": fault.InvalidInput, "http://ann:hunter2@": fault.InvalidInput,
 	} {
 		_, err := ProxiesIn(hostenv.Env{"https_proxy": value})
-		if spacetest.WantFault(t, err, kind, "https_proxy"); err != nil && strings.Contains(err.Error(), "hunter2") {
+		spacetest.WantFault(t, err, kind, "https_proxy")
+		if err != nil && strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("got %v", err)
 		}
 	}

@@ -73,7 +73,8 @@ func (r *Request) takeFields(lines []string) error {
 		if !found || !isToken(name) {
 			return errBadRequest
 		}
-		switch value = strings.Trim(value, " \t"); strings.ToLower(name) {
+		value = strings.Trim(value, " \t")
+		switch strings.ToLower(name) {
 		case "proxy-authorization", "proxy-connection":
 			continue
 		case "content-length":

@@ -70,7 +70,8 @@ func TestAServerAppearsAtItsOwnPortAndGoesWithIt(t *testing.T) {
 			free.Close()
 			server, host := f.serve(address, port)
 			server.Close()
-			if isSame = host == port; len(f.follow()) > 0 || tries == 5 {
+			isSame = host == port
+			if len(f.follow()) > 0 || tries == 5 {
 				t.Fatalf("port %d on %s appeared at %d; now the ports are %v", port, address, host, f.Ports())
 			}
 		}
