@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"cmp"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -92,8 +93,20 @@ func (c Cover) Again(pid int) error {
 	if !m.enter(pid) {
 		return &SetupError{Facility: Mounts, Step: "find the program's mounts", Err: unix.ESRCH}
 	}
+	if c.Kind == HidesInView {
+		awaitRename(pid, filepath.Dir(c.At))
+	}
 	m.cover(c.fitted())
 	return setupError(m.Try())
+}
+
+// awaitRename returns once no rename is under way in a directory of an overlay. A rename shows in the upper directory
+// first, and only then takes the mounts away, with any that was put on top meanwhile. It keeps readers out until it is done.
+func awaitRename(pid int, dir string) {
+	if opened, err := os.Open(fmt.Sprintf("/proc/%d/root%s", pid, dir)); err == nil {
+		_, _ = opened.Readdirnames(1) // only the wait matters
+		opened.Close()
+	}
 }
 
 func (m *mounter) enter(pid int) bool {
