@@ -51,7 +51,8 @@ func runTry(a *app, req launch.Request, on string) (err error) {
 	outcome.Release()
 	proc.ReclaimTerminal()
 	toldToEnd := outcome.Exit.Signal == syscall.SIGHUP || outcome.Exit.Signal == syscall.SIGTERM
-	if err == nil && outcome.Waiting > 0 && !toldToEnd && isTerminal(os.Stdin) && isTerminal(os.Stdout) {
+	canAsk := !toldToEnd && isTerminal(os.Stdin) && isTerminal(os.Stdout)
+	if err == nil && outcome.Waiting > 0 && canAsk {
 		if err := openManager(a, req.Store, tui.Options{Review: req.Space.Name}); err != nil {
 			a.fail(err)
 		}

@@ -45,7 +45,9 @@ func (v viewer) narrow(plan *sandbox.Plan, run Run) error {
 func (v viewer) isNewFind(rel string) bool {
 	actual, _ := v.layer.Ledger.RealAt(rel)
 	traits := v.layer.Ledger.Survey().Of(rel)
-	return ledger.IsFile(actual) && v.layer.Ledger.Records()[rel].Real != disk.StampOf(actual) && !traits.IsAbsent() && !traits.Has(assets.Masked) && !traits.Has(assets.Agent)
+	hasChanged := ledger.IsFile(actual) && v.layer.Ledger.Records()[rel].Real != disk.StampOf(actual)
+	isKnown := traits.IsAbsent() || traits.Has(assets.Masked) || traits.Has(assets.Agent)
+	return hasChanged && !isKnown
 }
 
 // HasMounts reports whether a run can have mounts of its own.

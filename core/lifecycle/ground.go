@@ -5,6 +5,7 @@ import (
 
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/layer"
+	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/layer/history"
 	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/layer/runs"
@@ -67,7 +68,8 @@ func rehomeLayers(store space.Store, old, renamed space.Space) error {
 		if err != nil {
 			return err
 		}
-		err = cmp.Or(history.Rehome(sp, old.Home(), renamed.Home()), l.Ledger.Rehome(old.Home(), renamed.Home()))
+		from, to := old.Home(), renamed.Home()
+		err = cmp.Or(history.Rehome(sp, from, to), checkpoint.Rehome(sp, from, to), l.Ledger.Rehome(from, to))
 		l.Close()
 		if err != nil {
 			return err

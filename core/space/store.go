@@ -72,7 +72,8 @@ func (s Store) adoptable(info fs.FileInfo) bool {
 	entries, err := os.ReadDir(s.Root)
 	// The second look sees a racing first use that has made it private meanwhile.
 	now, _ := os.Lstat(s.Root)
-	return err == nil && disk.Mine(info) && (len(entries) == 0 || (now != nil && disk.CheckPrivate(now) == nil))
+	isPrivateNow := now != nil && disk.CheckPrivate(now) == nil
+	return err == nil && disk.Mine(info) && (len(entries) == 0 || isPrivateNow)
 }
 
 func (s Store) ensure() error {

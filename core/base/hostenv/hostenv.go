@@ -129,7 +129,8 @@ func (h Host) Saved(keep func(value string) bool) Env {
 
 // Owned reports whether spaces set a variable, so that no launch may inherit it.
 func Owned(name string, layered bool) bool {
-	if strings.HasPrefix(name, "QUARTERS_") || name == "PATH" || name == "CFFIXED_USER_HOME" || (name == GitSystemVar && !layered) {
+	isAlwaysSet := strings.HasPrefix(name, "QUARTERS_") || name == "PATH" || name == "CFFIXED_USER_HOME"
+	if isAlwaysSet || (name == GitSystemVar && !layered) {
 		return true
 	}
 	for tool := range assets.EachTool {

@@ -91,7 +91,12 @@ func (p *inPlace) addParents() {
 func putsBackExactly(d pool.Difference) bool {
 	const year2200 = 7_258_118_400 // later times overflow a step's count of nanoseconds
 	for _, e := range []*tree.Entry{d.Was, d.Now} {
-		if e != nil && (e.Owner != disk.Caller() || e.Mode&disk.SetID != 0 || e.Attributes[disk.DefaultACL] != nil || e.Modified.Sec <= 0 || e.Modified.Sec > year2200) {
+		if e == nil {
+			continue
+		}
+		handsOn := e.Mode&disk.SetID != 0 || e.Attributes[disk.DefaultACL] != nil
+		hasOddTime := e.Modified.Sec <= 0 || e.Modified.Sec > year2200
+		if e.Owner != disk.Caller() || handsOn || hasOddTime {
 			return false
 		}
 	}

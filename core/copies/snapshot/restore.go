@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"time"
 
 	"example.com/quarters/core/copies/filter"
 	"example.com/quarters/core/fault"
@@ -80,12 +81,25 @@ func (o opened) replaceHome(ctx context.Context, scratch string, prepared func()
 		err = prepared()
 	}
 	if err == nil {
-		err = swapIn(staged, o.space.Home())
+		err = keepingTime(staged, o.space.Home(), swapIn)
 	}
 	if err == nil {
 		err = disk.Sync(o.space.Root)
 	}
 	return moved, err
+}
+
+// keepingTime moves a directory to another parent, which xfs takes for a change to it.
+func keepingTime(from, to string, move func(from, to string) error) error {
+	before, err := os.Lstat(from)
+	if err != nil {
+		return err
+	}
+	if err := move(from, to); err != nil {
+		return err
+	}
+	_ = os.Chtimes(to, time.Time{}, before.ModTime()) // the restore has been made, and must not fail for this
+	return nil
 }
 
 // swapIn takes two steps where there is no exchange. A kill between them

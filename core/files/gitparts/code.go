@@ -20,7 +20,9 @@ func (all Repositories) MarkCode(ctx context.Context, c *threeway.Changes, whole
 	for _, r := range all {
 		for _, d := range c.Wanted.Differences.At(r.dir) {
 			_, inner := all.of(d.Path)
-			if !d.Now.IsLeaf() || !r.holds(d.Path) || !c.InChange(d) || (!gitdir.RunsCode(inner) && !gitdir.IsRebasePlan(inner)) {
+			isChangedFile := d.Now.IsLeaf() && r.holds(d.Path) && c.InChange(d)
+			mayRunCode := gitdir.RunsCode(inner) || gitdir.IsRebasePlan(inner)
+			if !isChangedFile || !mayRunCode {
 				continue
 			}
 			about := c.Amend(d.Path)
@@ -48,7 +50,10 @@ func (r *repository) whatItRuns(ctx context.Context, c *threeway.Changes, d pool
 	switch {
 	case gitdir.IsConfig(inner):
 		format := codekeys.Git(gitdir.OfSubmodule(c.Abs(d.Path)))
-		if (whole && isText && !format.ChangesCode(wanted, now)) || (!whole && !c.ByKeys(ctx, d, format)) {
+		if whole && isText && !format.ChangesCode(wanted, now) {
+			return ""
+		}
+		if !whole && !c.ByKeys(ctx, d, format) {
 			return ""
 		}
 		return "has keys that can run code, or redirect a push"

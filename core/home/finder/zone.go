@@ -110,7 +110,8 @@ func (l listing) admit(entry fs.DirEntry) (n node, ok bool) {
 	path := tree.Join(l.name, n.name)
 	// The table has no rows for other places, and asking it takes time.
 	var traits assets.Trait
-	if n.zone == settings || n.zone.isCache() || (n.zone == documents && entry.IsDir() && strings.Count(path, "/") < 3) {
+	isShallowDir := n.zone == documents && entry.IsDir() && strings.Count(path, "/") < 3
+	if n.zone == settings || n.zone.isCache() || isShallowDir {
 		traits = l.table().Of(path)
 	}
 	switch {

@@ -58,7 +58,9 @@ func (s surveyor) visitLoaded(name string, data []byte) {
 		for _, each := range s.expand(s.pattern(glob)) {
 			// The system's own scripts, such as /etc/bashrc, hold none of the user's secrets.
 			info, err := os.Stat(s.Real(each))
-			if mayAppear := err != nil && !filepath.IsAbs(each); mayAppear || (err == nil && !info.IsDir() && s.personal(each, info)) {
+			mayAppear := err != nil && !filepath.IsAbs(each)
+			isUsersFile := err == nil && !info.IsDir() && s.personal(each, info)
+			if mayAppear || isUsersFile {
 				s.visit(each, assets.Startup|assets.Masked)
 			}
 		}

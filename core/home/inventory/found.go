@@ -41,7 +41,9 @@ func (s surveyor) visitHit(name, path, maskAs string, reason secret.Reason) {
 		at = name
 	}
 	traits := s.Of(name) | s.Of(path)
-	if traits.IsAbsent() || traits.Has(assets.Shown) || (traits.Has(assets.Agent) && !s.ForCopy) || s.isSpared(name) || s.isSpared(path) {
+	isAgents := traits.Has(assets.Agent) && !s.ForCopy
+	isLetThrough := traits.Has(assets.Shown) || isAgents || s.isSpared(name) || s.isSpared(path)
+	if traits.IsAbsent() || isLetThrough {
 		return
 	}
 	if file, masked := s.Dotfiles[at]; masked {
@@ -114,7 +116,11 @@ func (s surveyor) visitValue(value rcfile.Value) {
 func (s surveyor) catchDeepLink(name string) {
 	traits := s.Of(name)
 	info, err := os.Stat(s.Real(name))
-	if err == nil && !traits.IsUncaught() && (traits.Has(assets.Cloned) || (info.Mode().IsRegular() && info.Mode()&0o111 == 0)) {
+	if err != nil || traits.IsUncaught() {
+		return
+	}
+	isPlainFile := info.Mode().IsRegular() && info.Mode()&0o111 == 0
+	if traits.Has(assets.Cloned) || isPlainFile {
 		s.locate(name, assets.Cloned, true)
 	}
 }

@@ -49,7 +49,9 @@ func (s surveyor) visitListedLinks() {
 		more = false
 		for _, link := range slices.Concat(s.Links, statefile.Paths(s.Found.Links)) {
 			traits := s.Of(link).Without(assets.Cache | assets.Download | assets.Cloned | assets.Open)
-			if traits != followed[link] && !s.isAgents(link) && (traits.IsPrivate() || traits.Has(assets.Masked)) && s.mayHoldKeys(s.Real(link)) {
+			isSecret := traits.IsPrivate() || traits.Has(assets.Masked)
+			isNews := traits != followed[link]
+			if isSecret && isNews && !s.isAgents(link) && s.mayHoldKeys(s.Real(link)) {
 				followed[link], more = traits, true
 				s.visit(link, traits)
 			}

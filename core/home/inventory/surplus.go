@@ -37,8 +37,10 @@ func (s *Survey) Beyond(narrow *Survey) (paths []string) {
 		hidden := narrow.Of(rel).Has(assets.Hidden) && !narrow.ShowsBelow(rel)
 		_, masked := narrow.Dotfiles[rel]
 		_, maskedAlready := s.Dotfiles[rel]
-		// What a link leads to is listed too.
-		if (exists && kind != fs.ModeSymlink && (hidden || masked) && !maskedAlready && !s.Of(rel).IsAbsent()) || (exists && hidden && maskedAlready) {
+		// A link is left out, since what it leads to is listed too.
+		isShownBare := kind != fs.ModeSymlink && !maskedAlready && !s.Of(rel).IsAbsent()
+		showsMore := (isShownBare && (hidden || masked)) || (maskedAlready && hidden)
+		if exists && showsMore {
 			paths = append(paths, rel)
 		}
 	}
@@ -59,7 +61,9 @@ func (s *Survey) Passes(rel string) bool {
 // UnwantedIn lists the real paths that the settings hide in a directory.
 func (s *Survey) UnwantedIn(dir string) (paths []string) {
 	for _, rel := range slices.Concat(s.Known, slices.Sorted(maps.Keys(s.Outside))) {
-		if traits := s.Of(rel); traits.Has(assets.Unwanted) && traits.Has(assets.Hidden) && s.Present(rel) && !s.ShowsBelow(rel) && disk.Within(s.Real(rel), dir) {
+		traits := s.Of(rel)
+		isHiddenBySetting := traits.Has(assets.Unwanted) && traits.Has(assets.Hidden) && !s.ShowsBelow(rel)
+		if isHiddenBySetting && s.Present(rel) && disk.Within(s.Real(rel), dir) {
 			paths = append(paths, s.Real(rel))
 		}
 	}

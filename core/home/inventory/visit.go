@@ -23,7 +23,8 @@ func (s surveyor) visit(name string, traits assets.Trait) {
 	}
 	known, above := s.Of(name), s.Of(pathtable.Parent(name))
 	shown := traits.Has(assets.Hidden) && !known.Has(assets.Hidden)
-	if shown || above.Has(assets.Store) || (traits == assets.Masked && !s.masks(name) && !s.ForCopy) {
+	needsNoMask := traits == assets.Masked && !s.masks(name) && !s.ForCopy
+	if shown || needsNoMask || above.Has(assets.Store) {
 		return
 	}
 	if (traits.Has(assets.Login) || traits.IsPlainAgentData()) && known.Has(assets.Hidden) {

@@ -95,7 +95,9 @@ func Obstacle(path string, home *inventory.Survey) string {
 		}
 	}
 	for other, traits := range home.Outside {
-		if (traits.BarsPassingThrough() && disk.Within(other, path)) || ((traits.BarsPassingThrough() || traits.Has(assets.Hidden)) && disk.Within(path, other)) {
+		holdsIt := traits.BarsPassingThrough() && disk.Within(other, path)
+		isInIt := (traits.BarsPassingThrough() || traits.Has(assets.Hidden)) && disk.Within(path, other)
+		if holdsIt || isInIt {
 			return holds(other, traits, home)
 		}
 	}

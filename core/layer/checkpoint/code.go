@@ -75,7 +75,8 @@ func (t tracing) withVouchedCode(ctx context.Context, l *comparing, found Compar
 	// What the earlier checkpoint has in a directory that the later one lacks has nowhere to go.
 	vouched := before.Differences.Only(func(d pool.Difference) bool {
 		parent, differs := found.Differences.Find(pathtable.Parent(d.Path))
-		return isCode(d) && (d.Was == nil || parent.Was.Is(disk.Directory) || (!differs && found.Now.Has(pathtable.Parent(d.Path))))
+		hasPlace := parent.Was.Is(disk.Directory) || (!differs && found.Now.Has(pathtable.Parent(d.Path)))
+		return isCode(d) && (d.Was == nil || hasPlace)
 	})
 	version.Differences = version.Differences.Only(func(d pool.Difference) bool { return !isCode(d) }).With(vouched)
 	version.Contents = twoContents{Contents: version.Contents, other: before.Contents, ofOther: vouched}

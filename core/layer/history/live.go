@@ -55,7 +55,9 @@ func KeepInView(l *layer.Layer, dir string, list []Reversal, newer []int) error 
 	})
 	for i, step := range list {
 		_, isNewer := slices.BinarySearch(newer, i)
-		if rel := step.waitsAt(l); err == nil && left[rel] && step.To != nil && !isNewer && scan.Stored(l.Ledger, rel) == nil {
+		rel := step.waitsAt(l)
+		mustWait := step.To != nil && !isNewer
+		if err == nil && mustWait && left[rel] && scan.Stored(l.Ledger, rel) == nil {
 			err = fault.New(fault.SpaceActive, "~/%s cannot wait again while programs run in %q, so nothing was undone", rel, l.Space.Name).
 				WithHint("end them with: quarters stop %s", l.Space.Name)
 		}

@@ -65,7 +65,9 @@ func LoadSteps(dir string) (file Steps, err error) {
 	unsound := func(step KeptStep) bool {
 		// Undo would take a replaced file for an added one, and delete it with its kept bytes.
 		lostItsPast := step.OldSum != "" && !step.From.IsFile()
-		return lostItsPast || (step.Moved != "" && (step.From != nil || !step.To.IsDir())) || !step.Sound() || !step.Rel.IsRelative() || !step.Taken.IsRelative()
+		movedNoNewDir := step.Moved != "" && (step.From != nil || !step.To.IsDir())
+		leavesLayer := !step.Rel.IsRelative() || !step.Taken.IsRelative()
+		return lostItsPast || movedNoNewDir || leavesLayer || !step.Sound()
 	}
 	if slices.ContainsFunc(file.Steps, unsound) || slices.ContainsFunc(file.Spared, func(rel statefile.Name) bool { return !rel.IsRelative() }) {
 		return file, statefile.Damaged(dir+"/steps.json", errors.New("it has a step that makes no sense"))

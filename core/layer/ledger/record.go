@@ -9,7 +9,11 @@ import (
 	"example.com/quarters/platform/disk"
 )
 
-// Record is how a path of the real home looked when the layer took it.
+// Record is how a path of the real home looked when the layer took it. Its flags fall into groups:
+//
+//   - Pointer, Through and Replaced say how the layer's entry stands to a link. Pointer excludes the other two.
+//   - Secrets, Moved and Held are only for a file, and Moved only with Secrets. Applied is only for a directory.
+//   - Stale goes with any of them.
 type Record struct {
 	Rel  statefile.Name `json:"place"`
 	Mode fs.FileMode    `json:"mode"`

@@ -11,7 +11,9 @@ import (
 // mayBeDotfile reports whether a link is where a dotfile manager would put one.
 func mayBeDotfile(link string, inClone bool) bool {
 	dir := pathtable.Parent(link)
-	return (inClone && !disk.Within(link, assets.StateDir)) || (dir == "." && link[0] == '.') || dir == ".local/share"
+	amongSettings := inClone && !disk.Within(link, assets.StateDir)
+	isTopDotfile := dir == "." && link[0] == '.'
+	return amongSettings || isTopDotfile || dir == ".local/share"
 }
 
 // follow notes what a dotfile link leads to in the home, so that a write through the link is caught.

@@ -42,8 +42,12 @@ func (p *planner) existing(globs []string) (rels []string) {
 		for _, name := range names {
 			path, err := filepath.EvalSymlinks(home.Real(name))
 			rel, inHome := disk.Below(path, home.RealHome)
+			if err != nil || !inHome || rel == "" {
+				continue
+			}
 			// A dot name may be a link to a project, which must stay the real one.
-			if err == nil && inHome && rel != "" && (rel == name || rel[0] == '.') && disk.IsDir(path) && !home.Of(rel).IsUncaught() {
+			isNoProject := rel == name || rel[0] == '.'
+			if isNoProject && disk.IsDir(path) && !home.Of(rel).IsUncaught() {
 				rels = append(rels, rel)
 			}
 		}

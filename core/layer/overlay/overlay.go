@@ -156,7 +156,11 @@ func (o Backend) retake(keep func(rel string) bool) error {
 	}
 	outdated := pathtable.SetOf(o.Ledger.HeldBack().Outdated())
 	for rel, record := range o.Ledger.Records() {
-		if !keep(rel) && !taken[rel] && (!record.Held || record.Stale || outdated[rel] || !o.Ledger.Survey().Present(rel)) {
+		if keep(rel) || taken[rel] {
+			continue
+		}
+		isStillHeld := record.Held && !record.Stale && !outdated[rel] && o.Ledger.Survey().Present(rel)
+		if !isStillHeld {
 			o.Ledger.Unrecord(rel)
 		}
 	}

@@ -87,7 +87,10 @@ func (o Backend) middle() ([]sandbox.Node, error) {
 // copyLinkOut adds what a link out of the home leads to, in the link's place.
 func (o Backend) copyLinkOut(rel string, nodes map[string]sandbox.Node) error {
 	actual, err := os.Lstat(o.Ledger.Survey().Real(rel))
-	if _, masked := o.Ledger.Survey().Dotfiles[rel]; err != nil || masked || !ledger.Ordinary(actual) || (o.Ledger.Survey().Of(rel).IsAbsent() && !o.Ledger.Survey().ShowsBelow(rel)) {
+	home := o.Ledger.Survey()
+	_, isMasked := home.Dotfiles[rel]
+	isHidden := home.Of(rel).IsAbsent() && !home.ShowsBelow(rel)
+	if err != nil || isMasked || isHidden || !ledger.Ordinary(actual) {
 		return err
 	}
 	node := sandbox.Node{Mode: actual.Mode(), ModTime: actual.ModTime()}

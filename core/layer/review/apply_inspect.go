@@ -53,7 +53,9 @@ func (m mover) inspectEach(ctx context.Context, some []int, names map[string]int
 }
 
 func (it *item) goesAsItIs() bool {
-	if it.Stored == nil || it.Real != nil || it.Base != nil || it.Conflict || it.backupOf != nil || it.MaskedAs() != "" {
+	isNew := it.Stored != nil && it.Real == nil && it.Base == nil && !it.Conflict
+	getsSecrets := it.backupOf != nil || it.MaskedAs() != ""
+	if !isNew || getsSecrets {
 		return false
 	}
 	mode := it.Stored.Mode()

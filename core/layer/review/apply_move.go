@@ -88,7 +88,11 @@ func (m mover) inspectAll(ctx context.Context, report work.Progress) error {
 func passesNothingOn(dir string, stored fs.FileInfo) bool {
 	info, err := os.Lstat(dir)
 	attributes, unread := disk.ReadAttributes(dir)
-	return err == nil && unread == nil && info.Mode()&fs.ModeSetgid == 0 && attributes[disk.DefaultACL] == nil && disk.Device(info) == disk.Device(stored)
+	if err != nil || unread != nil {
+		return false
+	}
+	handsOn := info.Mode()&fs.ModeSetgid != 0 || attributes[disk.DefaultACL] != nil
+	return !handsOn && disk.Device(info) == disk.Device(stored)
 }
 
 // canMove reports whether all of a tree can, with no file that has a name outside it.

@@ -108,7 +108,8 @@ func (a applier) joinCaches(p picked) {
 		grew = false
 		for i, it := range a.items {
 			p.in[i] = p.in[i] || needed[it.Cache]
-			if cache := a.found.LeadsTo[it.Rel]; cache != "" && !needed[cache] && p.in[i] && (it.flag == "" || p.named[i]) {
+			isApplied := p.in[i] && (it.flag == "" || p.named[i])
+			if cache := a.found.LeadsTo[it.Rel]; cache != "" && isApplied && !needed[cache] {
 				needed[cache], grew = true, true
 			}
 		}

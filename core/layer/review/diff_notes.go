@@ -1,6 +1,7 @@
 package review
 
 import (
+	"bytes"
 	"fmt"
 	"io/fs"
 
@@ -40,12 +41,13 @@ func (r *Review) notes(it item, ours, theirs []byte, isText bool) (notes []strin
 		note("a copy of ~/%s: it is applied with the secrets, at mode %s", from.name, octal(from.node.Mode))
 	}
 	was, is := r.inWords(it.Real, it.Theirs, isText), r.inWords(it.Stored, it.Ours, isText)
+	differsUnseen := !isText && (ours == nil || !bytes.Equal(ours, theirs)) // no hunk will show it
 	switch {
 	case it.Real == nil:
 		note("new %s", is)
 	case it.Stored == nil:
 		note("deleted %s", was)
-	case typeOf(it.Stored) != typeOf(it.Real) || typeOf(it.Stored) == change.Symlink || (!isText && (ours == nil || string(ours) != string(theirs))):
+	case typeOf(it.Stored) != typeOf(it.Real) || typeOf(it.Stored) == change.Symlink || differsUnseen:
 		note("was %s; now %s", was, is)
 	case ledger.Permissions(it.Stored.Mode()) != ledger.Permissions(it.Real.Mode()):
 		note("mode %s → %s", octal(it.Real.Mode()), octal(it.Stored.Mode()))

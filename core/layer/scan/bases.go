@@ -53,7 +53,8 @@ func (e Entry) recordBase() (err error) {
 	}
 	// A deleted file's digest saves it from a conflict when it is only touched, or restored from a backup.
 	alone := e.Stored == nil && ledger.IsFile(e.Real) && disk.IsDir(e.ledger.Path(pathtable.Parent(e.Rel)))
-	if !e.Conflict && (e.BothFiles() || alone) && e.Real.Size() <= inventory.MaxClone && !e.ledger.Originals().Has(record) {
+	realIsBase := !e.Conflict && (e.BothFiles() || alone)
+	if realIsBase && e.Real.Size() <= inventory.MaxClone && !e.ledger.Originals().Has(record) {
 		if text, readErr := e.Theirs(); readErr == nil && ledger.WorthKeeping(text) {
 			record.Sum, err = e.ledger.Originals().Keep(text)
 		}

@@ -67,12 +67,19 @@ func (c caches) inCache(dir, at position) position {
 
 // private reports whether all at and below a position stays in the layer, unoffered.
 func (at position) private() bool {
-	return at.traits.Has(assets.Remade) || (at.traits.IsNoise() && (at.interest == nothing || at.traits.Without(assets.Cache|assets.Download).IsNoise() || at.traits.Has(assets.Agent)))
+	if at.traits.Has(assets.Remade) {
+		return true
+	}
+	isOnlyACache := !at.traits.Without(assets.Cache|assets.Download).IsNoise() && !at.traits.Has(assets.Agent)
+	isWantedCache := isOnlyACache && at.interest != nothing
+	return at.traits.IsNoise() && !isWantedCache
 }
 
 // passedOver reports whether an entry in a cache stands where the home has, or has had, one of its own.
 func (at position) passedOver(e Entry) bool {
-	return at.interest == whatIsNew && (e.Real != nil || e.Conflict) && (!e.StoredDir() || !e.RealDir())
+	homeHasOne := e.Real != nil || e.Conflict
+	bothDirs := e.StoredDir() && e.RealDir()
+	return at.interest == whatIsNew && homeHasOne && !bothDirs
 }
 
 // wantMore looks for the caches that the entries need, and reports whether another pass would offer more.

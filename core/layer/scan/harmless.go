@@ -4,7 +4,8 @@ package scan
 // Those go home when the run ends. To offer them meanwhile would let a discard take a login that was rotated.
 func (e Entry) changesNoCode() bool {
 	format := e.Format()
-	if format == nil || e.Problem != "" || !e.StoredFile() || (e.Real != nil && !e.BothFiles()) {
+	isPlainEdit := e.BothFiles() || (e.StoredFile() && e.Real == nil)
+	if format == nil || e.Problem != "" || !isPlainEdit {
 		return false
 	}
 	v, whole, err := e.SettingsVersions()

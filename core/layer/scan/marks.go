@@ -1,6 +1,3 @@
-// Package scan finds what runs have changed. A backend says only which of its entries a run
-// has touched. Each is set beside the user's file, and beside the ledger's record of that file:
-// equal to either is no change, and a user's file that differs from the record is a conflict.
 package scan
 
 import (

@@ -38,7 +38,8 @@ func Skim(l *ledger.Ledger, backend Marks) (*Result, error) {
 // plainlyNew reports an entry that is only an addition, and that no rule singles out.
 func (e Entry) plainlyNew() bool {
 	const special = assets.Hidden | assets.Masked | assets.Agent | assets.AgentCode | assets.Ignored | assets.Store
-	return e.Stored != nil && e.Real == nil && e.Base == nil && e.Problem == "" && !e.HoldsCaches && !e.Traits.Has(special)
+	isAddition := e.Stored != nil && e.Real == nil && e.Base == nil
+	return isAddition && e.Problem == "" && !e.HoldsCaches && !e.Traits.Has(special)
 }
 
 // unlisted returns how many files and links a directory holds at any depth if it need not be listed, and else zero.

@@ -1,12 +1,9 @@
 package scan
 
 import (
-	"errors"
 	"io/fs"
 	"os"
-	"slices"
 	"strings"
-	"syscall"
 
 	"example.com/quarters/assets"
 	"example.com/quarters/core/home/gitdir"
@@ -14,6 +11,7 @@ import (
 	"example.com/quarters/platform/disk"
 )
 
+// scanner is one pass over a layer.
 type scanner struct {
 	Result
 	caches
@@ -86,6 +84,7 @@ func find(l *ledger.Ledger, backend Marks, outlined *outline) (*scanner, error) 
 	}
 }
 
+// child is the position of a name in a directory.
 func (s *scanner) child(dir position, name string) position {
 	if dir.rel != "." {
 		name = dir.rel + "/" + name
@@ -113,6 +112,7 @@ func (s *scanner) wasChangedInSight(rel string) bool {
 	return recorded && (!record.Mode.IsDir() || record.DeletedUnixNS != 0)
 }
 
+// walk visits what a directory of the layer holds, and then what has been deleted from it.
 func (s *scanner) walk(dir position) error {
 	present, err := s.ahead.Take(s.ledger.Path(dir.rel), func(name string) bool {
 		at := s.child(dir, name)
@@ -140,6 +140,7 @@ func (s *scanner) walk(dir position) error {
 	return err
 }
 
+// visit sorts one entry of the layer into the result. The order of the cases matters.
 func (s *scanner) visit(at position, stored fs.FileInfo) error {
 	switch mark := s.backend.Inspect(at.rel, stored); {
 	case mark == Untouched:
@@ -150,7 +151,9 @@ func (s *scanner) visit(at position, stored fs.FileInfo) error {
 	case at.onWayToHeld():
 		return s.passToHeld(at, stored)
 	case mark == MovedLink:
-		s.Unlinked, s.Redundant, s.Private = append(s.Unlinked, at.rel), append(s.Redundant, at.rel), append(s.Private, at.rel)
+		s.Unlinked = append(s.Unlinked, at.rel)
+		s.Redundant = append(s.Redundant, at.rel)
+		s.Private = append(s.Private, at.rel)
 		return nil
 	case at.traits.Has(assets.Agent) && at.traits.Has(assets.Runtime) && mark == Written:
 		s.Stranded = append(s.Stranded, at.rel) // such a lock may name the mount that it was made on
@@ -181,109 +184,6 @@ func (s *scanner) visit(at position, stored fs.FileInfo) error {
 		return s.directory(at, entry)
 	}
 	return s.leaf(at, entry)
-}
-
-// pipeOrSocket takes in an entry that is never applied. If it has taken the place of the user's file, that file was deleted.
-func (s *scanner) pipeOrSocket(at position) error {
-	entry, err := s.entry(at, nil)
-	if err != nil {
-		return err
-	}
-	tookThePlace := entry.Real != nil && ledger.Ordinary(entry.Real) && !at.unseen && !at.traits.IsUncaught()
-	if !tookThePlace {
-		s.Private = append(s.Private, at.rel)
-		return nil
-	}
-	_, err = s.deleted(at)
-	return err
-}
-
-// leaf takes in a file or a link.
-func (s *scanner) leaf(at position, entry Entry) error {
-	same, err := entry.unchanged()
-	if errors.Is(err, fs.ErrPermission) {
-		entry.own().Problem, err = "cannot be read", nil
-	}
-	if err != nil {
-		return err
-	}
-	if same {
-		s.noChange(at, entry.Stored)
-		if at.cache == "" {
-			s.idle = append(s.idle, entry)
-		}
-		return nil
-	}
-	i := s.add(entry)
-	if !ledger.IsDir(entry.Real) {
-		return nil
-	}
-	if entry.Base != nil && entry.Base.Pointer {
-		s.Entries[i].own().Problem = "would replace a directory that the layer only linked to"
-		return nil
-	}
-	emptied, err := s.deletedBelow(at)
-	if !emptied {
-		s.Entries[i].own().Problem = "would replace a directory that holds files the run could not see"
-	}
-	return err
-}
-
-func (s *scanner) directory(at position, entry Entry) error {
-	i := s.add(entry)
-	privateBefore, strandedBefore := len(s.Private), len(s.Stranded)
-	if files := s.unlisted(at, entry); files > 0 {
-		s.Entries[i].own().Unlisted = files
-		return nil
-	}
-	at.touched = disk.StampOf(entry.Stored).MTime
-	at.inHome, at.applied = ledger.IsDir(entry.Real), entry.Base != nil && entry.Base.Applied
-	if err := s.walk(at); errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENAMETOOLONG) {
-		s.Entries = s.Entries[:i+1]
-		s.Entries[i].own().Problem = "cannot be read"
-		return nil
-	} else if err != nil {
-		return err
-	}
-	inside := s.Entries[i+1:]
-	holdsChanges := slices.ContainsFunc(inside, func(e *Entry) bool { return !e.Ignored() })
-	holdsNoise := len(inside) > 0 || len(s.Private) > privateBefore || len(s.Stranded) > strandedBefore
-	hidden, wasDir := at.traits.Has(assets.Hidden), entry.Base != nil && entry.Base.Mode.IsDir()
-	var same bool
-	switch mode := ledger.Permissions(entry.Stored.Mode()); {
-	case at.inHome:
-		same = hidden || at.cache != "" || mode == ledger.Permissions(entry.Real.Mode()) || (wasDir && mode == ledger.Permissions(entry.Base.Mode))
-	case !holdsChanges:
-		// It is no news that the user deleted it, or that a program needed a path for its noise.
-		same = wasDir || hidden || holdsNoise || entry.HoldsCaches
-		if entry.Real != nil {
-			s.Stranded, s.Private = append(s.Stranded, s.Private[privateBefore:]...), s.Private[:privateBefore]
-		}
-	}
-	if isAgentsNewDir := entry.IsAgentState() && entry.Real == nil; isAgentsNewDir && !same {
-		// A directory runs no code. It goes home with the data in it, and is otherwise no news.
-		if !slices.ContainsFunc(inside, (*Entry).Offered) {
-			s.Entries[i].Traits = (entry.Traits | assets.AgentData).Without(assets.AgentCode)
-		}
-		same = len(inside) == 0
-	}
-	if same {
-		s.Entries = slices.Delete(s.Entries, i, i+1)
-		s.Dirs[at.rel] = at.inHome
-	}
-	return nil
-}
-
-// noChange takes in a file or a link that a run only touched.
-func (s *scanner) noChange(at position, stored fs.FileInfo) {
-	if at.cache == "" {
-		s.Redundant = append(s.Redundant, at.rel)
-	} else {
-		s.Private = append(s.Private, at.rel) // not every backend shows the home's in its place
-	}
-	if ledger.IsFile(stored) && disk.Raw(stored).Nlink > 1 {
-		s.Relinked[at.rel] = stored
-	}
 }
 
 func (s *scanner) add(entry Entry) int {

@@ -26,8 +26,9 @@ func (o *Origin) UnmarshalText(text []byte) error {
 	var name statefile.Name
 	err := name.UnmarshalText(text)
 	path := string(name)
-	if err != nil || !filepath.IsAbs(path) || path != filepath.Clean(path) || len(path) > 4096 ||
-		filepath.Base(filepath.Dir(path)) != "spaces" || space.CheckName(filepath.Base(path)) != nil {
+	isPlainPath := filepath.IsAbs(path) && path == filepath.Clean(path) && len(path) <= 4096
+	isInAStore := filepath.Base(filepath.Dir(path)) == "spaces" && space.CheckName(filepath.Base(path)) == nil
+	if err != nil || !isPlainPath || !isInAStore {
 		return fmt.Errorf("%.200q is not the path of a space", text)
 	}
 	*o = Origin(path)
