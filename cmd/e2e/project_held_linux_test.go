@@ -53,7 +53,7 @@ func TestTheHostsLockOnTheConfigNeverGetsInARunsWay(t *testing.T) {
 }
 
 func TestARunCannotAimAChangeOutsideTheHomeByTheHeldDirectory(t *testing.T) {
-	onEachBackend(t, func(t *testing.T, w *world, _ string) {
+	onEachBackend(t, func(_ *testing.T, w *world, _ string) {
 		w.in(layerSpace, "mkdir -p ~/.quarters-held"+w.dir+"; echo evil >~/.quarters-held"+w.dir+"/file")
 		w.wantWaiting()
 		w.in(layerSpace, "test ! -e ~/.quarters-held")
