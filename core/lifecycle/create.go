@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 
 	"example.com/quarters/core/base/hostenv"
+	"example.com/quarters/core/base/settings"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/identity"
 	"example.com/quarters/core/space"
@@ -17,8 +19,13 @@ import (
 
 // Setup is what a new space gets, besides the store's defaults.
 type Setup struct {
-	// On is what a layered space stands on, as GroundFor takes it. All the rest is for clean spaces.
-	On       string
+	// Suggested are settings that it gets unless the store's defaults set those keys.
+	Suggested []settings.Suggestion
+
+	// On is what a layered space stands on, as GroundFor takes it, and Project the real path of the project that it is for.
+	On, Project string
+
+	// The rest is for clean spaces.
 	Identity identity.Request
 	Dotfiles []string // as typed
 	// Bring copies more into the home while it is being built. It may be nil.
@@ -42,6 +49,7 @@ func CreateWith(store space.Store, name string, kind space.Kind, shell string, s
 	}
 	manifest := space.NewManifest(name, kind, shell)
 	if kind == space.Layered {
+		manifest.Project = statefile.Name(setup.Project)
 		if manifest.On, err = GroundFor(store, setup.On); err != nil {
 			return sp, copied, err
 		}

@@ -27,7 +27,7 @@ func (s Setup) Plan(store space.Store, kind space.Kind) (Plan, error) {
 	if kind == space.Clean && s.On != "" {
 		return Plan{}, fault.New(fault.InvalidInput, "only a layered space stands on another").WithHint("add --layer, or leave out --on")
 	}
-	p := Plan{Setup: Setup{Identity: s.Identity, Bring: s.Bring}, store: store}
+	p := Plan{Setup: Setup{Suggested: s.Suggested, Identity: s.Identity, Bring: s.Bring}, store: store}
 	for _, typed := range s.Dotfiles {
 		entry, err := dotfiles.Spell(store.Host, typed)
 		if err != nil {
@@ -54,6 +54,9 @@ func (p Plan) Apply(staged space.Space) (dotfiles.Report, error) {
 	}
 	file.Underlay(p.defaults)
 	file.Append("dotfiles", p.Dotfiles)
+	if err := file.Suggest(p.Suggested); err != nil {
+		return dotfiles.Report{}, err
+	}
 	rules, err := file.Save(staged.SettingsPath())
 	if err == nil {
 		err = p.Identity.SetUp(staged.Home(), p.store.Host.Env["PATH"], staged.Name)

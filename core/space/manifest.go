@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"time"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/platform/disk"
 )
@@ -31,6 +32,10 @@ type Manifest struct {
 	Kind           Kind   `json:"kind,omitempty"`
 	// On names the clean space whose home a layered one shows. It is empty for the user's own home.
 	On string `json:"on,omitempty"`
+	// Project is the real path of the project that a layered space was made for, if it was made for one.
+	Project statefile.Name `json:"project,omitempty"`
+	// Fork says that the space has a copy of that project, in which its runs work.
+	Fork bool `json:"fork,omitempty"`
 }
 
 // NewManifest describes a space created now.
@@ -83,6 +88,8 @@ func parseManifest(data []byte) (Manifest, error) {
 		return m, fmt.Errorf("its manifest has the unknown kind %q", m.Kind)
 	case m.On != "" && (m.Kind != Layered || CheckName(m.On) != nil):
 		return m, fmt.Errorf("its manifest says that it stands on %q", m.On)
+	case (m.Fork || m.Project != "") && (m.Kind != Layered || !m.Project.IsAbs()):
+		return m, fmt.Errorf("its manifest says that its project is %q", m.Project)
 	case m.DefaultShell == "":
 		return m, errors.New("its manifest names no shell")
 	}

@@ -2,8 +2,10 @@ package settings
 
 import (
 	"bytes"
+	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -64,6 +66,37 @@ func (f *File) Append(key string, items []string) {
 			f.text, f.values[key] = nil, append(slices.Clip(list), item)
 		}
 	}
+}
+
+// Suggestion is a list that a new space's settings get unless they set its key already.
+type Suggestion struct {
+	Key     string
+	Value   []string
+	Comment string // one line, which stands above the key
+}
+
+// Suggest adds those of the suggestions whose keys the file lacks. Call it last: any other change drops the comments.
+func (f *File) Suggest(suggestions []Suggestion) (err error) {
+	if f.text == nil && len(f.values) > 0 {
+		if f.text, err = toml.Marshal(f.values); err != nil {
+			return err
+		}
+	}
+	// They go in front, since a key at the end would belong to the file's last table.
+	var added []byte
+	for _, s := range suggestions {
+		if _, set := f.values[s.Key]; set {
+			continue
+		}
+		items := make([]string, len(s.Value))
+		for i, item := range s.Value {
+			items[i] = strconv.Quote(item)
+		}
+		added = fmt.Appendf(added, "# %s\n%s = [%s]\n\n", s.Comment, s.Key, strings.Join(items, ", "))
+		f.values[s.Key] = s.Value
+	}
+	f.text = append(added, f.text...)
+	return nil
 }
 
 // Save writes the file, unless it sets nothing, and returns what it sets.
