@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"example.com/quarters/tui/keys"
 	"example.com/quarters/tui/theme"
@@ -61,17 +62,38 @@ func (m *model) tooSmall() []string {
 }
 
 // tabs are the product's name, where it fits, and then one piece for each view.
+// Where even those do not fit, the views that have nothing to count give up their titles, and then the rest.
 func (m *model) tabs() []string {
-	const roomForName = 56
-	pieces := []string{""}
+	const roomForName = 68
+	pieces := m.tabsWith(func(title string) string { return title + " " })
 	if m.size.Width >= roomForName {
 		pieces[0] = theme.Title.Paint(" quarters  ")
 	}
+	isTooWide := func() bool { return widget.Width(strings.Join(pieces, "")) > m.size.Width }
+	if isTooWide() {
+		pieces = m.tabsWith(func(title string) string {
+			if strings.Contains(title, "(") {
+				return title + " "
+			}
+			return ""
+		})
+	}
+	if isTooWide() {
+		pieces = m.tabsWith(func(title string) string { return strings.TrimLeftFunc(title+" ", isInName) })
+	}
+	return pieces
+}
+
+func isInName(r rune) bool { return unicode.IsLetter(r) || r == ' ' }
+
+// tabsWith has a function shorten the titles of the views that do not show.
+func (m *model) tabsWith(shorten func(title string) string) []string {
+	pieces := []string{""}
 	for i, v := range m.views {
 		if i == m.tab {
 			pieces = append(pieces, theme.Selected.Paint(fmt.Sprintf(" %d %s ", i+1, v.Title())))
 		} else {
-			pieces = append(pieces, theme.Dim.Paint(fmt.Sprintf(" %d ", i+1))+v.Title()+" ")
+			pieces = append(pieces, theme.Dim.Paint(fmt.Sprintf(" %d ", i+1))+shorten(v.Title()))
 		}
 	}
 	return pieces

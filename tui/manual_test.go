@@ -20,7 +20,7 @@ func TestManualListsTheKeys(t *testing.T) {
 	m, spaces := d.model, d.model.views[spacesTab].(*spacesview.Model)
 	docstest.Shows(t, page, keySections(slices.Concat(
 		[]keys.Table{m.globalKeys(), keys.Moving(spaces.Mover())},
-		spaces.Keys(), spaces.MenuKeys(), m.review.Keys(), m.review.MenuKeys(), m.views[doctorTab].Keys(),
+		spaces.Keys(), spaces.MenuKeys(), m.review.Keys(), m.review.MenuKeys(), m.views[doctorTab].Keys(), m.activity.Keys(),
 	)))
 }
 

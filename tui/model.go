@@ -12,13 +12,14 @@ import (
 	"example.com/quarters/tui/keys"
 	"example.com/quarters/tui/session"
 	"example.com/quarters/tui/task"
+	"example.com/quarters/tui/views/activityview"
 	"example.com/quarters/tui/views/doctorview"
 	"example.com/quarters/tui/views/reviewview"
 	"example.com/quarters/tui/views/spacesview"
 	"example.com/quarters/tui/widget"
 )
 
-// view is one of the manager's three tabs.
+// view is one of the manager's tabs.
 type view interface {
 	Title() string
 	// LayOut follows every update of the view that shows: it lays out, and starts to load what is missing.
@@ -45,6 +46,7 @@ const (
 	spacesTab = iota
 	reviewTab
 	doctorTab
+	activityTab
 )
 
 type model struct {
@@ -55,6 +57,7 @@ type model struct {
 	size     widget.Size
 	views    []view
 	review   *reviewview.Model
+	activity *activityview.Model
 	tab      int
 	ended    error
 }
@@ -62,7 +65,8 @@ type model struct {
 func newModel(d *session.Desk, t terminal, opts Options) *model {
 	m := &model{desk: d, terminal: t, review: reviewview.New(d)}
 	spaces := spacesview.New(d, opts.Enter, m.openReview)
-	m.views = []view{spaces, m.review, doctorview.New(d)}
+	m.activity = activityview.New(d, m.openReview)
+	m.views = []view{spaces, m.review, doctorview.New(d), m.activity}
 	if name, err := binding.NameHere(d.Store); err == nil {
 		spaces.Select(name)
 	}
@@ -70,11 +74,14 @@ func newModel(d *session.Desk, t terminal, opts Options) *model {
 		spaces.Select(opts.Review)
 		m.openReview(opts.Review)
 	}
+	if len(opts.Hosts) > 0 {
+		d.Say("%s Press 4 for more.", activityview.Summary(opts.Hosts))
+	}
 	return m
 }
 
 func (m *model) openReview(name string) {
-	m.tab = reviewTab
+	m.switchTo(reviewTab)
 	m.review.Open(name)
 }
 
@@ -175,6 +182,7 @@ func (m *model) globalKeys() keys.Table {
 		keys.Bind("1", "Spaces", show(spacesTab)),
 		keys.Bind("2", "Review", show(reviewTab)),
 		keys.Bind("3", "Doctor", show(doctorTab)),
+		keys.Bind("4", "Activity", show(activityTab)),
 		keys.Bind("esc", "Go back: leave the pane, clear the search, marks or filter, then return to Spaces", show(spacesTab)),
 		keys.Bind("ctrl+r ctrl+l", "Read everything again, and redraw", func() tea.Cmd { m.measure(); return m.desk.RefreshAll() }),
 		keys.Bind("ctrl+z", "Suspend", suspend),
@@ -190,6 +198,17 @@ func (m *model) quit() keys.Binding {
 func (m *model) show(tab int) {
 	if tab == reviewTab && m.tab != tab {
 		m.review.Open("")
+	}
+	m.switchTo(tab)
+}
+
+func (m *model) switchTo(tab int) {
+	switch {
+	case tab == m.tab:
+	case tab == activityTab:
+		m.activity.Open()
+	case m.tab == activityTab:
+		m.activity.Leave()
 	}
 	m.tab = tab
 }

@@ -9,6 +9,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"example.com/quarters/core/layer/record"
 	"example.com/quarters/core/space"
 	"example.com/quarters/platform/proc"
 	"example.com/quarters/tui/screen"
@@ -18,7 +19,8 @@ import (
 
 // Options say how the manager opens.
 type Options struct {
-	Review string // the space on whose changes to open; empty for the list of spaces
+	Review string        // the space on whose changes to open; empty for the list of spaces
+	Hosts  []record.Host // that the run under review connected to
 	Enter  spacesview.Enter
 }
 
@@ -44,6 +46,7 @@ func Run(store space.Store, opts Options) (err error) {
 		return err
 	}
 	_, err = program.Run()
+	m.switchTo(spacesTab) // to quit is to leave the view that shows
 	return err
 }
 

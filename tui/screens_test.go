@@ -64,7 +64,7 @@ func TestHelpNamesEveryKey(t *testing.T) {
 	d := newDriver(t)
 	d.open()
 	d.resize(100, 80)
-	for _, view := range []string{"1", "2", "3"} {
+	for _, view := range []string{"1", "2", "3", "4"} {
 		d.press(view, "?")
 		for _, table := range keys.Titled(d.model.viewKeys()) {
 			for _, b := range table.Bindings {

@@ -37,7 +37,7 @@ func (b *bench) setUp(bin string) {
 	b.env = []string{"HOME=" + b.home, "PATH=" + b.root + "/bin:/usr/bin:/bin", "SHELL=/bin/sh", "LANG=C.UTF-8", "TERM=xterm-256color",
 		"XDG_RUNTIME_DIR=" + b.root + "/run", "RESTIC_PASSWORD=bench", "EDITOR=true"}
 	b.sh(`mkdir -m 700 ` + b.root + `/home ` + b.root + `/run ` + b.root + `/bin ` + b.root + `/work`)
-	for _, program := range []string{"quarters", "floor", "supervisor"} {
+	for _, program := range []string{"quarters", "floor", "supervisor", "traffic"} {
 		check(disk.CopyFile(bin+"/"+program, b.root+"/bin/"+program))
 		check(os.Chmod(b.root+"/bin/"+program, 0o755))
 	}

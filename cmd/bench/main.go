@@ -28,6 +28,7 @@ var groups = []group{
 	{"waiting", waitingRows, false},
 	{"project", projectRows, false},
 	{"lend", lendRows, false},
+	{"network", networkRows, false},
 	{"store", storeRows, false},
 	{"copies", copyRows, false},
 	{"large", largeRows, false},
@@ -38,7 +39,7 @@ var groups = []group{
 
 func main() {
 	log.SetFlags(0)
-	bin := flag.String("bin", ".build", "the `directory` with release builds of quarters, floor and supervisor")
+	bin := flag.String("bin", ".build", "the `directory` with release builds of quarters, floor, supervisor and traffic")
 	wide := flag.Bool("wide", false, "time every command on a small and a large input instead")
 	strict := flag.Bool("strict", false, "fail if a target is missed")
 	flag.Parse()

@@ -41,6 +41,7 @@ func addLaunchFlags(c *cobra.Command, into *settings.Settings) {
 		return err
 	})
 	addLendFlag(c, into)
+	addNetFlag(c, into)
 }
 
 // refuseJSON is for commands whose output is their program's.
@@ -109,7 +110,7 @@ func (a *app) notice(text string) {
 // runKeeper is this program as the side process of a layered launch.
 func runKeeper() int {
 	a := &app{host: hostenv.Current()}
-	if err := keeper.Serve(a.host); err != nil {
+	if err := keeper.Serve(); err != nil {
 		return a.fail(err)
 	}
 	return 0

@@ -39,6 +39,8 @@ var commands = []command{
 
 	{"home", "layers", newHomeCmd},
 	{"project", "layers", newProjectCmd},
+	{"log", "layers", newLogCmd},
+	{"allow", "layers", newAllowCmd},
 	{"prune", "layers", newPruneCmd},
 	{"try", "layers", newTryCmd},
 
@@ -92,7 +94,7 @@ A layered space shows your own home without its credentials, and catches what
 programs write there, for you to review, apply and undo.
 
 A space prevents accidents. It does not contain hostile code: programs keep your
-user id, the network and your devices, and sudo leaves the space.`,
+user id and your devices, and sudo leaves the space.`,
 		Example: `  quarters create work && quarters enter work
   quarters try -- sh install.sh`,
 		SilenceErrors: true, SilenceUsage: true,

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/quarters/core/launch/lend"
+	"example.com/quarters/core/launch/network"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/holders"
 	"example.com/quarters/core/status"
@@ -33,13 +34,14 @@ type processJSON struct {
 
 type statusJSON struct {
 	listedJSON
-	Current    bool         `json:"current"`
-	LeaseState string       `json:"lease_state"`
-	Holders    []holderJSON `json:"holders"`
-	Lent       []lend.Lent  `json:"lent"`
-	Waiting    int          `json:"waiting"`
-	Layer      *layerJSON   `json:"layer,omitempty"`
-	Bound      []string     `json:"bound,omitempty"`
+	Current    bool           `json:"current"`
+	LeaseState string         `json:"lease_state"`
+	Holders    []holderJSON   `json:"holders"`
+	Lent       []lend.Lent    `json:"lent"`
+	Ports      []network.Port `json:"ports"`
+	Waiting    int            `json:"waiting"`
+	Layer      *layerJSON     `json:"layer,omitempty"`
+	Bound      []string       `json:"bound,omitempty"`
 }
 
 func holderToJSON(h holders.Holder) holderJSON {
@@ -48,7 +50,7 @@ func holderToJSON(h holders.Holder) holderJSON {
 }
 
 func statusToJSON(s status.Space) statusJSON {
-	status := statusJSON{listedToJSON(s.Listed), s.Current, leaseState(s), each(s.Holders, holderToJSON), orEmpty(s.Lent), len(s.Waiting()), nil, each(s.Bound, spelledPath)}
+	status := statusJSON{listedToJSON(s.Listed), s.Current, leaseState(s), each(s.Holders, holderToJSON), orEmpty(s.Lent), orEmpty(s.Ports), len(s.Waiting()), nil, each(s.Bound, spelledPath)}
 	if s.Review != nil {
 		status.Layer = new(layerToJSON(s.Review))
 	}
@@ -134,6 +136,7 @@ func printStatus(out *printer, statuses []status.Space) {
 			out.line("\n%s is held by:", out.paint(bold, s.Name))
 			printHolders(out, s.Holders)
 			printLent(out, s.Lent)
+			printPorts(out, s.Ports)
 		}
 		if s.Review != nil {
 			printLayerStatus(out, s)

@@ -53,7 +53,7 @@ func runTry(a *app, req launch.Request, on string) (err error) {
 	toldToEnd := outcome.Exit.Signal == syscall.SIGHUP || outcome.Exit.Signal == syscall.SIGTERM
 	canAsk := !toldToEnd && isTerminal(os.Stdin) && isTerminal(os.Stdout)
 	if err == nil && outcome.Waiting > 0 && canAsk {
-		if err := openManager(a, req.Store, tui.Options{Review: req.Space.Name}); err != nil {
+		if err := openManager(a, req.Store, tui.Options{Review: req.Space.Name, Hosts: outcome.Network.Hosts}); err != nil {
 			a.fail(err)
 		}
 	}
@@ -64,7 +64,10 @@ func runTry(a *app, req launch.Request, on string) (err error) {
 	if endErr != nil {
 		a.fail(endErr)
 	}
-	a.tell(func(out *printer) { printTrial(out, left) })
+	a.tell(func(out *printer) {
+		printTrialHosts(out, outcome.Network)
+		printTrial(out, left)
+	})
 	outcome.Exit.Mirror()
 	return nil
 }

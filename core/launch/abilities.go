@@ -2,6 +2,7 @@ package launch
 
 import (
 	"example.com/quarters/core/fault"
+	"example.com/quarters/core/launch/network"
 	"example.com/quarters/core/launch/services"
 	"example.com/quarters/core/layer/overlay"
 	"example.com/quarters/core/space"
@@ -20,6 +21,7 @@ func Abilities(store space.Store) []Ability {
 		{string(sandbox.Namespaces), withProfile(fault.ExplainSetup(sandbox.CheckNamespaces()))},
 		{string(sandbox.OverlayFS), overlay.Probe(store)},
 		{string(sandbox.Guard), fault.ExplainSetup(sandbox.CheckGuard())},
+		{"network limit", network.Check()},
 		{"socket guard", services.Check(store.Host)},
 	}
 }

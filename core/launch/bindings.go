@@ -1,7 +1,10 @@
 package launch
 
 import (
+	"maps"
+
 	"example.com/quarters/core/base/hostenv"
+	"example.com/quarters/core/launch/network/outbound"
 	"example.com/quarters/core/launch/shellhook"
 	"example.com/quarters/core/launch/tmuxadapter"
 	"example.com/quarters/core/space"
@@ -32,6 +35,10 @@ func (s *session) environment() (hostenv.Env, error) {
 	env, err := s.spec.Build()
 	if err == nil && s.followsBindings() {
 		s.boundLaunch().RestrictGit(env)
+	}
+	if s.rules.LimitsNetwork() {
+		// The gateway goes by the host's proxy, and programs need not know of it.
+		maps.DeleteFunc(env, func(name, _ string) bool { return outbound.IsProxyVar(name) })
 	}
 	return env, err
 }

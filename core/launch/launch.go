@@ -10,6 +10,7 @@ import (
 	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/launch/services"
+	"example.com/quarters/core/layer/record"
 	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
@@ -46,6 +47,8 @@ type Request struct {
 type Outcome struct {
 	Exit proc.Exit
 	review.Aftermath
+	// Network is where a limited run has connected. A trial's Remarks leave that to the caller.
+	Network record.Network
 	// Release gives this process its signals back, if it is to go on after the launch.
 	Release func()
 	// Unsettled says why a layer could not be settled after its run. The next command tries again.

@@ -34,6 +34,7 @@ type layeredLaunch struct {
 	watch  *runs.Watch // nil until the run is about to start
 	keeper *keeper.Keeper
 	loan   *lend.Loan // nil if nothing is lent
+	limit  limit
 }
 
 // runLayered is the whole launch of a layered space.
@@ -61,6 +62,7 @@ func runLayered(s *session) (outcome Outcome, err error) {
 	}
 	defer r.layer.Close()
 	r.supervisor.AdoptOrphans()
+	r.keeper = keeper.New(r.supervisor, s.Store.Host)
 	outcome.Exit, err = r.attemptUntilMounted()
 	lent := r.loan.End()
 	defer r.keeper.Dismiss()
@@ -68,7 +70,8 @@ func runLayered(s *session) (outcome Outcome, err error) {
 		return outcome, errors.Join(err, r.cancelRun())
 	}
 	r.layer.Close()
-	outcome.Exit = r.supervisor.Afterwards(outcome.Exit, func() { outcome.Aftermath, outcome.Unsettled = r.afterProgram() })
+	r.watch.ExitStatus = outcome.Exit.Status()
+	outcome.Exit = r.supervisor.Afterwards(outcome.Exit, func() { outcome.Aftermath, outcome.Network, outcome.Unsettled = r.afterProgram() })
 	outcome.Remarks = append(lent, outcome.Remarks...)
 	return outcome, nil
 }
@@ -109,6 +112,9 @@ func (r *layeredLaunch) attempt(recheck bool) (proc.Exit, error) {
 	if err != nil {
 		return proc.Exit{}, err
 	}
+	if err := r.startNetwork(activity.Running); err != nil {
+		return proc.Exit{}, err
+	}
 	if err := r.searchForSecrets(); err != nil {
 		return proc.Exit{}, err
 	}
@@ -132,6 +138,9 @@ func (r *layeredLaunch) attempt(recheck bool) (proc.Exit, error) {
 		return proc.Exit{}, err
 	}
 	if err := r.saveAndCover(env); err != nil {
+		return proc.Exit{}, err
+	}
+	if err := r.joinNetwork(env); err != nil {
 		return proc.Exit{}, err
 	}
 	ctx, stopTending := context.WithCancel(context.Background())

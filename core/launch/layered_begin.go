@@ -15,6 +15,7 @@ import (
 	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/layer/held"
 	"example.com/quarters/core/layer/ledger"
+	"example.com/quarters/core/layer/record"
 	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
@@ -81,7 +82,7 @@ func (r *layeredLaunch) saveAndCover(env hostenv.Env) error {
 }
 
 // save makes the run's first checkpoint, and plans to hold back what runs code in it.
-func (r *layeredLaunch) save(run runs.Run) (first checkpoint.Checkpoint, err error) {
+func (r *layeredLaunch) save(run record.Run) (first checkpoint.Checkpoint, err error) {
 	watch := r.watch
 	saving := checkpoint.Saving{Roots: r.saved, Checkpoint: checkpoint.Checkpoint{
 		Kind: checkpoint.Launch, Command: run.Command, Directory: run.Directory,
@@ -108,6 +109,7 @@ func (r *layeredLaunch) cancelRun() error {
 		return nil
 	}
 	r.watch = nil
+	r.limit.cancel()
 	return watch.Cancel(r.layer)
 }
 
@@ -127,7 +129,7 @@ func (r *layeredLaunch) noticeUnsaved(first checkpoint.Checkpoint) {
 }
 
 // describe names the run for its notes and checkpoints.
-func (r *layeredLaunch) describe() runs.Run {
+func (r *layeredLaunch) describe() record.Run {
 	const longest = 2000
 	cwd, _ := r.place.Dir(r.layer.Ledger.Survey().RealHome) // planning says what is wrong with it
 	line := filepath.Base(cmp.Or(r.Shell, r.Space.DefaultShell))
@@ -135,5 +137,5 @@ func (r *layeredLaunch) describe() runs.Run {
 		// It is stored, and shown beside each change.
 		line = human.CommandLine(secret.RedactCommand(r.Command))
 	}
-	return runs.Run{Command: statefile.Name(line[:min(len(line), longest)]), Directory: statefile.Name(cwd)}
+	return record.Run{Command: statefile.Name(line[:min(len(line), longest)]), Directory: statefile.Name(cwd), Limited: r.rules.LimitsNetwork()}
 }

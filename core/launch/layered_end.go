@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/quarters/core/layer/project"
+	"example.com/quarters/core/layer/record"
 	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/core/text/human"
@@ -15,16 +16,17 @@ import (
 )
 
 // afterProgram puts the run on record when its launch returns, and words the closing lines. If programs stay, the keeper takes over.
-func (r *layeredLaunch) afterProgram() (review.Aftermath, error) {
+func (r *layeredLaunch) afterProgram() (after review.Aftermath, used record.Network, err error) {
 	watch, left := r.watch, r.remaining()
 	if err := r.layer.Lock(); err != nil {
-		return review.Aftermath{}, err
+		return after, used, err
 	}
-	var after review.Aftermath
+	used, ofNetwork := r.closeNetwork(len(left.Programs) > 0)
 	settled, err := watch.Settle(r.layer, left)
 	if err == nil {
 		after, err = review.Summarize(r.layer, settled)
 	}
+	after.Remarks = append(after.Remarks, ofNetwork...)
 	if lapse := watch.Lapse(); lapse != nil {
 		after.Remarks = append(after.Remarks, fmt.Sprintf("The latest checkpoint during the run failed: %v.", lapse))
 	}
@@ -34,9 +36,9 @@ func (r *layeredLaunch) afterProgram() (review.Aftermath, error) {
 	if len(left.Programs) > 0 {
 		after.Remarks = append(after.Remarks, fmt.Sprintf("Still running: %s. The run lasts until that ends; to end it: quarters stop %s",
 			human.List(left.Tops(), 5), r.Space.Name))
-		err = errors.Join(err, r.keeper.TakeOver(r.Store, r.Space, watch, left.Programs))
+		err = errors.Join(err, r.keeper.TakeOver(r.Store, r.Space, watch, left.Programs, r.limit.member))
 	}
-	return after, err
+	return after, used, err
 }
 
 // remaining finds what the program has left running. What ends by itself within a moment, as git's upkeep does, is waited for.

@@ -18,7 +18,7 @@ import (
 func (r *layeredLaunch) lend(home *inventory.Survey, cwd string, agentDirs []string, env hostenv.Env) (err error) {
 	req := lend.Request{
 		Store: r.Store, Space: r.Space, Lends: r.rules.Lend, Project: cwd, Writable: slices.Concat(r.written, agentDirs),
-		Home: home.RealHome, View: r.spec.Home,
+		Home: home.RealHome, View: r.spec.Home, Doings: r.watch.ID.Doings(r.Space),
 		Guarded: slices.Concat(r.fence.Policy.NoAccess, r.fence.Policy.NoConnect, []string{home.RealHome, r.Store.Root}),
 	}
 	// Neither the repository of a home nor a hidden one is a project: their remotes hold what the layer hides.
@@ -27,13 +27,11 @@ func (r *layeredLaunch) lend(home *inventory.Survey, cwd string, agentDirs []str
 	} else if top := passthrough.WorkTree(cwd); top != "" && !disk.Within(home.RealHome, top) {
 		req.Project, req.IsWorkTree = top, true
 	}
-	if r.keeper == nil {
-		lender := r.Store.Host
-		if r.ground != nil {
-			lender = r.ground.asLender()
-		}
-		r.keeper = keeper.New(r.supervisor, keeper.Environment(lender, req.Writable))
+	lender := r.Store.Host
+	if r.ground != nil {
+		lender = r.ground.asLender()
 	}
+	r.keeper.Env = keeper.Environment(lender, req.Writable)
 	// What this run adds must not be lent later, so a launch that lends nothing watches too.
 	tops := slices.Compact(append([]string{req.Project}, r.written...))
 	watch, err := remotes.Begin(r.Store, r.Space, r.watch.ID.NotePath(r.Space), tops)

@@ -52,6 +52,9 @@ func (r *layeredLaunch) plan(mounted []int, env hostenv.Env) error {
 	if err := r.lend(home, cwd, agents.Writable(), env); err != nil {
 		return err
 	}
+	if err := r.planNetwork(agents); err != nil {
+		return err
+	}
 	r.dir = cwd
 	if rel, inHome := disk.Below(cwd, home.RealHome); inHome && !through.Include(cwd) {
 		return r.startInLayer(home, rel)

@@ -1,8 +1,12 @@
 package launch
 
 import (
+	"cmp"
+
 	"example.com/quarters/core/base/settings"
+	"example.com/quarters/core/base/settings/netrule"
 	"example.com/quarters/core/fault"
+	"example.com/quarters/core/launch/network"
 	"example.com/quarters/core/space"
 )
 
@@ -22,6 +26,14 @@ func checkRules(sp space.Space, rules settings.Settings) error {
 	case !layered && len(rules.Lend) > 0:
 		return fault.New(fault.Unsupported, "%q is a clean space, which has credentials of its own and is lent none", sp.Name).
 			WithHint("leave out lend, or use a layered space")
+	case !layered && rules.LimitsNetwork():
+		return network.NotForClean(sp)
+	case !network.HasNamespaces && len(netrule.Set(rules.Network)) > 0:
+		return network.Check()
+	case rules.LimitsNetwork() && rules.Unguarded:
+		// Without the guard, a run could change its own rules, or have a program on the host connect for it.
+		var needsGuard error = fault.New(fault.InvalidInput, "a network limit needs the guard").WithHint("leave out either the limit or --unguarded")
+		return cmp.Or(network.Check(), needsGuard)
 	case rules.Confine && rules.Unguarded:
 		return fault.New(fault.InvalidInput, "confinement needs the guard").WithHint("leave out either --confine or --unguarded")
 	}

@@ -42,7 +42,7 @@ func (s Setup) Plan(store space.Store, kind space.Kind) (Plan, error) {
 		return Plan{}, err
 	}
 	// A launch refuses the keys of the other kind.
-	p.defaults.Drop(map[space.Kind][]string{space.Clean: {"backend"}, space.Layered: {"home_view", "keep_groups", "dotfiles"}}[kind]...)
+	p.defaults.Drop(map[space.Kind][]string{space.Clean: {"backend", "network"}, space.Layered: {"home_view", "keep_groups", "dotfiles"}}[kind]...)
 	return p, s.Identity.Check(store.Host.Env["PATH"])
 }
 

@@ -6,6 +6,7 @@ import (
 	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/launch/lend"
+	"example.com/quarters/core/launch/network"
 	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/binding"
@@ -23,6 +24,7 @@ type Space struct {
 	Held    bool // something has its lease
 	Holders []holders.Holder
 	Lent    []lend.Lent
+	Ports   []network.Port // of the servers in its limited network
 	Bound   []string       // its directories, oldest first
 	Review  *review.Review // what waits in a layered space; nil for any other, and if it cannot be read
 }
@@ -58,9 +60,13 @@ func Inspect(store space.Store, spaces []space.Listed) ([]Space, error) {
 		if listed.Kind == space.Layered {
 			waiting, listed.Damage = review.Peek(store, listed.Space)
 		}
+		var ports []network.Port
+		if listed.Kind == space.Layered && len(found) > 0 {
+			ports = network.Ports(listed.Space)
+		}
 		return Space{
 			Review: waiting, Listed: listed, Holders: found, Held: held, Bound: bindings.Of(listed.Name),
-			Lent:    lend.Active(listed.Space, found),
+			Lent: lend.Active(listed.Space, found), Ports: ports,
 			Current: listed.Root == store.Host.Caller[hostenv.SpaceRootVar],
 		}
 	})

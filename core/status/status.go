@@ -54,12 +54,15 @@ type Watcher struct {
 	busy                           []string
 	dir, bindings                  trace
 	spaces                         map[string]known
+	activity                       activity
 	turn                           int
 	writtenDue, runningDue, allDue time.Time
 }
 
 // New watches a store, which need not exist yet.
-func New(store space.Store) *Watcher { return &Watcher{store: store} }
+func New(store space.Store) *Watcher {
+	return &Watcher{store: store, activity: activity{spaces: map[string]spaceRuns{}, reread: map[string]bool{}}}
+}
 
 // Look reads what seems to have changed.
 func (w *Watcher) Look(interest Interest) (Snapshot, error) {
@@ -148,7 +151,7 @@ func (w *Watcher) read(stale func(name string) bool) error {
 		now := deepen(status, w.spaces[status.Name])
 		now.trace, changed = traces[i], changed || !now.sameAs(w.spaces[status.Name])
 		now.writes = written[status.Name]
-		next[status.Name] = now
+		next[status.Name], w.activity.reread[status.Name] = now, true
 	}
 	w.spaces = next
 	if changed || len(next) != len(w.last.Spaces) {

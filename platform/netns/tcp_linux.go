@@ -47,7 +47,7 @@ func (n *Namespace) Listen(at netip.AddrPort, accepted func(*net.TCPConn)) (*Lis
 		return nil, err
 	}
 	l.source.serve(func(fd int) error {
-		next, _, err := unix.Accept4(fd, unix.SOCK_CLOEXEC|unix.SOCK_NONBLOCK)
+		next, _, err := unix.Accept4(fd, unix.SOCK_CLOEXEC)
 		if err != nil {
 			return err
 		}

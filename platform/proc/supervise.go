@@ -18,6 +18,14 @@ type Exit struct {
 	Signal syscall.Signal
 }
 
+// Status is the exit status as a shell has it.
+func (e Exit) Status() int {
+	if e.Signal != 0 {
+		return 128 + int(e.Signal)
+	}
+	return e.Code
+}
+
 // Mirror ends this process as the child ended. A shell leaves a loop at Ctrl-C
 // only if its child died by the signal. Other signals become 128+N, so that the
 // supervisor leaves no core dump of its own.
@@ -28,7 +36,7 @@ func (e Exit) Mirror() {
 	case unix.SIGINT, unix.SIGTERM, unix.SIGHUP:
 		dieBy(e.Signal)
 	}
-	os.Exit(128 + int(e.Signal))
+	os.Exit(e.Status())
 }
 
 // Supervisor stands between a shell and one child, so that neither can tell.

@@ -34,13 +34,20 @@ func (p Plan) mount(s *forkexec.Script, table disk.Mounts, workingDir string) (c
 	}
 	m := &mounter{Script: s, Plan: p, rules: p.rules()}
 	var cover uintptr
-	if p.joinsOverlay() {
+	switch {
+	case p.joinsOverlay():
 		cover, err = m.join()
 		if err != nil {
 			return false, err
 		}
-	} else {
+	case p.Network != nil:
+		p.Network.enterUserNamespace(s)
+	default:
 		enterNewNamespaces(s)
+	}
+	if p.Network != nil {
+		// This fails if a joined overlay is in another user namespace, as it is when its programs have another network.
+		s.Add("enter the network", unix.SYS_SETNS, p.Network.Namespace.Fd(), unix.CLONE_NEWNET)
 	}
 	m.Topic = string(Mounts)
 	mounts, complete := m.layOut(workingDir)
@@ -103,7 +110,19 @@ func otherDevices(allowed []string) (paths []string) {
 // enterNewNamespaces gives the child mounts of its own, and keeps its ids as they are.
 func enterNewNamespaces(s *forkexec.Script) {
 	s.NewUserNamespace(unix.CLONE_NEWNS)
-	// Ubuntu lets the namespace be made, and refuses the first mount.
+	partMounts(s)
+}
+
+// enterUserNamespace is enterNewNamespaces for a program that is to have this network.
+func (n *Network) enterUserNamespace(s *forkexec.Script) {
+	s.Topic = string(Namespaces)
+	s.Add("enter the network's user namespace", unix.SYS_SETNS, n.User.Fd(), unix.CLONE_NEWUSER)
+	s.Add("make a mount namespace", unix.SYS_UNSHARE, unix.CLONE_NEWNS)
+	partMounts(s)
+}
+
+// partMounts keeps the child's mounts from the caller. Ubuntu lets the namespace be made, and refuses this first mount.
+func partMounts(s *forkexec.Script) {
 	s.Add("mount in a user namespace", unix.SYS_MOUNT, 0, s.Text("/"), 0, unix.MS_REC|unix.MS_SLAVE, 0)
 }
 

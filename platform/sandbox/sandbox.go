@@ -3,6 +3,7 @@ package sandbox
 import (
 	"errors"
 	"io/fs"
+	"os"
 	"syscall"
 	"time"
 )
@@ -22,6 +23,8 @@ type Plan struct {
 	StandIns []Node
 	// Aliases make paths in a refused tree lead elsewhere, where there are mounts.
 	Aliases []Bind
+	// Network, unless it is nil, takes the place of the caller's.
+	Network *Network
 	// EnvWithoutMounts is added to the program's environment where there are none.
 	EnvWithoutMounts []string
 
@@ -31,7 +34,12 @@ type Plan struct {
 }
 
 // Empty reports whether a plan changes nothing.
-func (p Plan) Empty() bool { return p.View == nil && len(p.Policy.NoWrite)+len(p.Policy.NoAccess) == 0 }
+func (p Plan) Empty() bool {
+	return p.View == nil && p.Network == nil && !p.Policy.NoNetwork && len(p.Policy.NoWrite)+len(p.Policy.NoAccess) == 0
+}
+
+// Network is a network namespace, and the user namespace that owns it. The plan's mounts are made in that.
+type Network struct{ User, Namespace *os.File }
 
 // View covers one directory. Below it, only what the policy lets be read is the caller's own.
 type View struct {
@@ -78,6 +86,8 @@ type Policy struct {
 	NoConnect []string
 	// NoAbstractSockets takes away all those that have no path, likewise.
 	NoAbstractSockets bool
+	// NoNetwork refuses all connections and look-ups, on localhost too. It is for macOS, which has no Network.
+	NoNetwork bool
 	// NoDevices refuses the devices that Write does not name.
 	NoDevices bool
 	// Own are directories of which the program gets an empty one of its own, where there are mounts. They are

@@ -14,6 +14,12 @@ const seatbeltStart = `(version 1)
 (allow process-exec (literal "/bin/ps") (with no-sandbox))
 `
 
+// seatbeltOffline comes last, so that nothing allows it again. The system looks names up for a program by a socket, or by a service.
+const seatbeltOffline = `(deny network-outbound (remote ip "*:*") (remote unix-socket (path-literal "/private/var/run/mDNSResponder")))
+(deny network-bind network-inbound (local ip "*:*"))
+(deny mach-lookup (global-name "com.apple.dnssd.service") (global-name "com.apple.nsurlsessiond"))
+`
+
 // SeatbeltArgs gives the arguments with which macOS's sandbox-exec enforces the
 // policy. Paths go in as parameters, so none can be read as part of the profile.
 func (p *Policy) SeatbeltArgs() []string {
@@ -44,6 +50,9 @@ func (p *Policy) SeatbeltArgs() []string {
 	for i, r := range rules {
 		args = append(args, "-D", fmt.Sprintf("P%d=%s", i, r.path))
 		fmt.Fprintf(&profile, r.form+"\n", fmt.Sprint("P", i))
+	}
+	if p.NoNetwork {
+		profile.WriteString(seatbeltOffline)
 	}
 	return append(args, "-p", profile.String())
 }

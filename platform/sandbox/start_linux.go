@@ -17,7 +17,8 @@ func (p Plan) Start(program proc.Program) (pid int, err error) {
 		return err
 	}
 	err = p.carryOut(true, program.Dir, start)
-	if failed, ok := errors.AsType[*SetupError](err); ok && p.View == nil && failed.NoMounts() {
+	landlockWillDo := p.View == nil && p.Network == nil
+	if failed, ok := errors.AsType[*SetupError](err); ok && landlockWillDo && failed.NoMounts() {
 		program.Env = slices.Concat(program.Env, p.EnvWithoutMounts)
 		err = p.carryOut(false, program.Dir, start)
 	}

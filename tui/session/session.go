@@ -25,6 +25,8 @@ const pollEvery = 400 * time.Millisecond
 type Desk struct {
 	dialog.Stack
 	status.Snapshot // until its Revision is 1, it has only what list knows
+	Activity        status.Activity
+	Seen            time.Time // when the user last looked at the refusals in it
 	Store           space.Store
 	Notice          widget.Text // stays until the next key
 	OnScreen        []string    // spaces to watch closely; replace the slice, as a look may be reading it
@@ -43,7 +45,7 @@ func New(store space.Store) (*Desk, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Desk{Store: store, watcher: status.New(store)}
+	d := &Desk{Store: store, Seen: status.Seen(store), watcher: status.New(store)}
 	d.life, d.end = context.WithCancel(context.Background())
 	d.Spaces = make([]status.Space, len(listed))
 	for i := range listed {
@@ -75,7 +77,12 @@ func (d *Desk) RefreshAll() tea.Cmd {
 }
 
 func (d *Desk) look(interest status.Interest, then task.Then) tea.Cmd {
-	look := func() (status.Snapshot, error) { return d.watcher.Look(interest) }
+	var activity status.Activity
+	look := func() (status.Snapshot, error) {
+		seen, err := d.watcher.Look(interest)
+		activity = d.watcher.Activity()
+		return seen, err
+	}
 	return task.Run(look, func(seen status.Snapshot, err error) tea.Cmd {
 		if err != nil && !d.failing {
 			d.Fail("Cannot read the store", err)
@@ -84,8 +91,18 @@ func (d *Desk) look(interest status.Interest, then task.Then) tea.Cmd {
 		if seen.Revision > d.Revision {
 			d.Snapshot = seen
 		}
+		if activity.Revision > d.Activity.Revision {
+			d.Activity = activity
+		}
 		return then()
 	})
+}
+
+// MarkSeen notes that the user has seen the refusals so far. If that cannot be saved, the next manager counts them again.
+func (d *Desk) MarkSeen() {
+	now := time.Now()
+	d.Seen = now
+	d.jobs.Go(func() { _ = status.MarkSeen(d.Store, now) })
 }
 
 // Status returns a space as last seen.

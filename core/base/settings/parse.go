@@ -18,7 +18,7 @@ import (
 )
 
 // Keys lists the valid keys.
-var Keys = []string{"inherit", "home_view", "keep_groups", "confine", "share", "backend", "hide", "show", "ignore", "dotfiles", "agents", "lend", "env", "checkpoint", "checkpoint_skip", "checkpoint_limit"}
+var Keys = []string{"inherit", "home_view", "keep_groups", "confine", "share", "backend", "hide", "show", "ignore", "dotfiles", "agents", "lend", "network", "env", "checkpoint", "checkpoint_skip", "checkpoint_limit"}
 
 // Parse reads settings from the text of the named file.
 func Parse(file string, data []byte) (Settings, error) {
@@ -66,7 +66,7 @@ func (s *Settings) normalise() (err error) {
 			return err
 		}
 	}
-	return checkEnv(s.Env)
+	return cmp.Or(s.normaliseNetwork(), checkEnv(s.Env))
 }
 
 func explain(file string, data []byte, err error) error {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/quarters/core/base/settings/netrule"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/platform/disk"
 )
@@ -38,6 +39,7 @@ type Settings struct {
 	Agents          []string          `toml:"agents"` // nil leaves it to the command; empty means none
 	Dotfiles        []string          `toml:"dotfiles"`
 	Lend            []Lend            `toml:"lend"`
+	Network         []netrule.Rule    `toml:"network"` // nil leaves the host's; empty means none
 	Env             map[string]string `toml:"env"`
 	Checkpoint      Checkpoint        `toml:"checkpoint"`
 	CheckpointSkip  []string          `toml:"checkpoint_skip"`
@@ -69,6 +71,7 @@ func (s Settings) With(flags Settings) Settings {
 	s.Share = slices.Concat(s.Share, flags.Share)
 	s.Lend = slices.Concat(s.Lend, flags.Lend)
 	s.Agents = append(slices.Clip(s.Agents), flags.Agents...)
+	s.Network = append(slices.Clip(s.Network), flags.Network...)
 	s.HomeView = s.HomeView || flags.HomeView
 	s.KeepGroups = s.KeepGroups || flags.KeepGroups
 	s.Confine = s.Confine || flags.Confine

@@ -25,7 +25,7 @@ type Setting struct {
 
 // Only keys that grant nothing apply unasked, so a key that is added later is held back too.
 func harmless(key string) bool {
-	return slices.Contains([]string{"confine", "home_view", "backend", "hide", "ignore"}, key)
+	return slices.Contains([]string{"confine", "home_view", "backend", "hide", "ignore", "network"}, key)
 }
 
 // settings stores the current member as the space's settings, and moves on to the next.

@@ -75,7 +75,7 @@ func (f *Fence) Complete() error {
 	if f.Empty() {
 		return nil
 	}
-	f.Source, f.Scratch, f.StandIns = f.spec.Space.MountSource(), f.ScratchDir(), sshStandIns()
+	f.Source, f.Scratch, f.StandIns = f.spec.Space.MountSource(), f.ScratchDir(), append(f.StandIns, sshStandIns()...)
 	return disk.MakePrivate(f.Scratch)
 }
 

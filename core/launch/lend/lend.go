@@ -13,6 +13,7 @@ import (
 	"example.com/quarters/core/home/hostgit"
 	"example.com/quarters/core/launch/keeper"
 	"example.com/quarters/core/launch/lend/wire"
+	"example.com/quarters/core/layer/record"
 	"example.com/quarters/core/space"
 )
 
@@ -27,6 +28,7 @@ type Request struct {
 	// Writable is where the run's writes are real, and Guarded what it must not read as it is.
 	Writable, Guarded []string
 	Home, View        string // the real home, and where the run has its own
+	Doings            record.Doings
 }
 
 // Loan is a lender at work.
@@ -40,13 +42,16 @@ type Loan struct {
 // Begin starts the lender, and waits until it has read the host's set-up.
 func Begin(req Request, k *keeper.Keeper) (*Loan, error) {
 	sweep(req.Store, req.Space)
+	if err := req.Doings.Make(); err != nil {
+		return nil, err
+	}
 	shared := sharedDir(req.Store, req.Space, os.Getpid())
 	ready, err := k.BeginLend(wire.Terms{
 		Lends: req.Lends, Project: statefile.Name(req.Project), IsWorkTree: req.IsWorkTree, Claims: req.Claims,
 		Writable: statefile.Names(req.Writable), Guarded: statefile.Names(req.Guarded),
 		Home: statefile.Name(req.Home), View: statefile.Name(req.View),
-		SpaceDir: statefile.Name(req.Space.Root),
-		Runtime:  statefile.Name(req.Store.RuntimeDir(req.Space)), Shared: statefile.Name(shared), Private: statefile.Name(privateDir(req.Space, os.Getpid())),
+		SpaceDir: statefile.Name(req.Space.Root), Doings: statefile.Name(req.Doings),
+		Runtime: statefile.Name(req.Store.RuntimeDir(req.Space)), Shared: statefile.Name(shared), Private: statefile.Name(privateDir(req.Space, os.Getpid())),
 	})
 	if err != nil {
 		return nil, fault.New(fault.System, "cannot lend: %w", err).WithHint("mend that, or launch without lending")

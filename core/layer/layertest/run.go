@@ -7,6 +7,7 @@ import (
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/layer/held"
+	"example.com/quarters/core/layer/record"
 	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/core/space/spacetest"
 	"example.com/quarters/platform/disk"
@@ -32,7 +33,7 @@ func (f Fixture) Begin() (watch *runs.Watch) {
 	f.With(func(l *layer.Layer) {
 		var err error
 		watch = &runs.Watch{ID: runs.NextID(l), Covers: &held.Covers{}}
-		watch.Note, err = runs.Begin(l, watch.ID, runs.Run{Command: "agent"})
+		watch.Note, err = runs.Begin(l, watch.ID, record.Run{Command: "agent"})
 		spacetest.Must(f.t, err)
 		f.t.Cleanup(func() { f.Kill(watch) })
 		saving := f.Saving(checkpoint.Launch)

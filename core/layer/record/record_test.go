@@ -64,11 +64,11 @@ func TestTheLogKeepsToItsSizeAndToTheAuthorsOfWhatWaits(t *testing.T) {
 func TestAWriterThatIsLateLeavesNothingBehind(t *testing.T) {
 	doings := record.DoingsOf(newSpace(t, ""), 7)
 	spacetest.Must(t, doings.Make())
-	spacetest.Must(t, doings.SaveLent(record.Lent{Pushes: []record.Push{{Ref: "refs/heads/fix"}}}))
+	spacetest.Must(t, doings.SaveLent(record.Lent{Pushes: []record.Push{{Ref: "refs/heads/fix", Remote: "origin"}}}))
 	spacetest.Must(t, doings.SaveNetwork(record.Network{Rules: []netrule.Rule{netrule.Agent}}))
 	var run record.Run
 	doings.AddTo(&run)
-	if len(run.Pushes) != 1 || run.Pushes[0].Name() != "fix" || len(run.Rules) != 1 {
+	if len(run.Pushes) != 1 || run.Pushes[0].Name() != "fix to origin" || len(run.Rules) != 1 {
 		t.Errorf("the run is %+v", run)
 	}
 	spacetest.Must(t, doings.Remove())

@@ -6,7 +6,6 @@
 package record
 
 import (
-	"strings"
 	"time"
 
 	"example.com/quarters/core/base/settings/netrule"
@@ -64,13 +63,26 @@ type Lent struct {
 
 // Push is the update of one ref.
 type Push struct {
-	Remote  string `json:"remote"`
-	Ref     string `json:"ref"`
-	Old     string `json:"old"` // all zeros for a new ref
-	New     string `json:"new"` // all zeros for a deletion
-	Kind    string `json:"kind"`
-	Outcome string `json:"outcome"`
+	Remote  string      `json:"remote"`
+	Ref     string      `json:"ref"`
+	Old     string      `json:"old"` // all zeros for a new ref
+	New     string      `json:"new"` // all zeros for a deletion
+	Kind    PushKind    `json:"kind"`
+	Outcome PushOutcome `json:"outcome"`
 }
+
+// PushKind is create, fast-forward, force or delete.
+type PushKind string
+
+// PushOutcome is made, declined, unanswered or not-sent.
+type PushOutcome string
+
+// Those that are worded apart.
+const (
+	Force   PushKind    = "force"
+	Made    PushOutcome = "made"
+	NotSent PushOutcome = "not-sent"
+)
 
 // Command is one that ran on the host, with its secrets blotted out.
 type Command struct {
@@ -126,12 +138,13 @@ func (n Network) Refused() (refused []Host) {
 	return refused
 }
 
-// Name is the host and its port, for people.
-func (h Host) Name() string {
-	if h.Host == OtherHosts {
-		return "other hosts"
-	}
-	return h.String()
+// Last is when the latest connection began.
+func (h Host) Last() time.Time { return time.Unix(0, h.LastUnixNS) }
+
+// IsLiftedBy reports whether a refused host has the rule that it lacked.
+func (h Host) IsLiftedBy(grants netrule.Grants) bool {
+	reach := grants.Reach(h.Target)
+	return (h.Refusal == NoRule && reach > netrule.Nowhere) || (h.Refusal == OutOfReach && reach > netrule.Public)
 }
 
 // Remedy returns the rule that would lift the refusal, if one may.
@@ -140,7 +153,12 @@ func (h Host) Remedy() (rule netrule.Rule, ok bool) {
 	return rule, err == nil && h.Host != OtherHosts && !h.Allowed && h.Refusal != WrongName
 }
 
-// Name is the ref as people call it.
-func (p Push) Name() string {
-	return strings.TrimPrefix(strings.TrimPrefix(p.Ref, "refs/heads/"), "refs/")
+// FirstRemedy returns the Remedy of the first host that has one.
+func FirstRemedy(hosts []Host) (rule netrule.Rule, ok bool) {
+	for _, host := range hosts {
+		if rule, ok := host.Remedy(); ok {
+			return rule, true
+		}
+	}
+	return "", false
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"example.com/quarters/core/files/change"
+	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/platform/disk"
 )
 
@@ -74,8 +75,10 @@ func (r *Review) describe(name string, items []int) change.Row {
 	c.Cache = cache && !other
 	for _, run := range r.runs {
 		// A directory's times are those of its latest entry, or of a command that passed through it.
-		if slices.ContainsFunc(items, func(i int) bool { return (!r.items[i].implied || len(items) == 1) && run.Wrote(r.items[i].Entry) }) {
-			c.By = append(c.By, run.Author())
+		if slices.ContainsFunc(items, func(i int) bool {
+			return (!r.items[i].implied || len(items) == 1) && runs.Wrote(&run, r.items[i].Entry)
+		}) {
+			c.By = append(c.By, runs.Author(run))
 		}
 	}
 	c.Version = change.Version(hex.EncodeToString(version.Sum(nil)))

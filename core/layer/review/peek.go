@@ -17,6 +17,6 @@ func Peek(store space.Store, sp space.Space) (*Review, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, err := from(l, found)
+	r, err := withAuthors(l, found)
 	return r.arranged(err)
 }

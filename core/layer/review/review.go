@@ -12,6 +12,7 @@ import (
 	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/layer"
+	"example.com/quarters/core/layer/record"
 	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/core/layer/scan"
 	"example.com/quarters/core/space"
@@ -30,7 +31,7 @@ type Review struct {
 	home  *inventory.Survey
 	found *scan.Result
 	items []item
-	runs  []runs.Run
+	runs  []record.Run
 }
 
 // Open lists what waits. It first finishes whatever an interrupted command or run left undone.
@@ -52,7 +53,16 @@ func read(l *layer.Layer) (*Review, error) {
 	if err != nil {
 		return nil, err
 	}
-	return from(l, found)
+	return withAuthors(l, found)
+}
+
+// withAuthors is from for a review whose rows are shown, and so name their runs.
+func withAuthors(l *layer.Layer, found *scan.Result) (*Review, error) {
+	r, err := from(l, found)
+	if err == nil && len(r.items) > 0 {
+		r.runs = runs.Known(l, found.Entries)
+	}
+	return r, err
 }
 
 func from(l *layer.Layer, found *scan.Result) (r *Review, err error) {
@@ -64,9 +74,6 @@ func from(l *layer.Layer, found *scan.Result) (r *Review, err error) {
 		return nil, err
 	}
 	r.Since, r.items = l.Ledger.Since(), itemsOf(found, r.home)
-	if len(r.items) > 0 {
-		r.runs = runs.Known(l)
-	}
 	if len(found.Unlinked) > 0 {
 		var names []string
 		for _, rel := range found.Unlinked {

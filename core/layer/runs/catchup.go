@@ -107,7 +107,7 @@ func closeUnwatched(l *layer.Layer, helpers []holders.Holder) error {
 	}
 	for _, id := range noted(l.Space) {
 		if err == nil {
-			err = removeNote(l, id, done.Scan)
+			err = removeNote(l, id, &ending{found: done.Scan})
 		}
 	}
 	return err

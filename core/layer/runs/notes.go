@@ -4,13 +4,12 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
-	"slices"
 	"strconv"
 	"time"
 
 	"example.com/quarters/core/layer"
+	"example.com/quarters/core/layer/record"
 	"example.com/quarters/core/layer/remotes"
-	"example.com/quarters/core/layer/scan"
 	"example.com/quarters/core/space"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/lock"
@@ -38,10 +37,11 @@ func (id ID) Watched(sp space.Space) bool {
 	return disk.Exists(path) && !lock.Free(path)
 }
 
-// Begin writes the note that a run has for as long as it lasts: the Run, and a NUL.
+// Begin writes the note that a run has for as long as it lasts: its record so far, and a NUL.
 // The run counts as watched until the returned file is closed, in this process and in any that it is passed to.
-func Begin(l *layer.Layer, id ID, run Run) (*os.File, error) {
+func Begin(l *layer.Layer, id ID, run record.Run) (*os.File, error) {
 	defer l.Ledger.Reserve().Fill()
+	_ = id.Doings(l.Space).Remove() // a keeper may have written to that of an earlier run as it was removed
 	note, err := os.OpenFile(id.NotePath(l.Space), os.O_WRONLY|os.O_CREATE|os.O_EXCL|os.O_APPEND, 0o600)
 	if err != nil {
 		return nil, err
@@ -79,22 +79,18 @@ func AwaitKeepers(sp space.Space) {
 	}
 }
 
-// removeNote ends a run's note. The run is remembered for as long as changes may be its own.
-func removeNote(l *layer.Layer, id ID, found *scan.Result) error {
-	if run, ok := readNote(id.NotePath(l.Space)); ok && found != nil {
-		run.EndedUnixNS = time.Now().UnixNano()
-		// It may have rewritten a file that a skim does not list.
-		mayBeItsOwn := func(e *scan.Entry) bool { return e.Offered() && (e.Unlisted > 0 || run.Wrote(e)) }
-		if slices.ContainsFunc(found.Entries, mayBeItsOwn) {
-			remember(l, run)
-		}
+// removeNote ends a run's note. The run goes on record, unless end is nil.
+func removeNote(l *layer.Layer, id ID, end *ending) error {
+	if end != nil {
+		end.addToLog(l, id)
 	}
+	_ = id.Doings(l.Space).Remove() // it is only litter
 	err := disk.RemoveTree(id.NotePath(l.Space))
 	_ = remotes.CatchUp(l.Store) // the next launch that lends tries again, and says what is wrong
 	return err
 }
 
-func readNote(path string) (run Run, ok bool) {
+func readNote(path string) (run record.Run, ok bool) {
 	note, err := os.Open(path)
 	if err != nil {
 		return run, false

@@ -8,6 +8,7 @@ import (
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/layer/layertest"
+	"example.com/quarters/core/layer/record"
 	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/core/space/spacetest"
 	"example.com/quarters/platform/work"
@@ -83,21 +84,48 @@ func TestADamagedCheckpointDoesNotBlockTheSpace(t *testing.T) {
 	wantGoing(t, f, watch, false)
 }
 
-func TestOnlyARunThatLeftChangesIsRemembered(t *testing.T) {
+func TestOnlyARunThatLeftChangesIsAnAuthor(t *testing.T) {
 	f := layertest.New(t, settings.Links, files{"app/": ""})
 	f.Run(nil)
 	first := f.Begin()
 	f.Write(files{"new": "run"})
 	done := f.End(first)
 	f.With(func(l *layer.Layer) {
-		known := runs.Known(l)
-		if len(known) != 1 || change.InWords(work.Map(known, runs.Run.Author)) != "agent" || !known[0].Wrote(done.Scan.Entries[0]) {
+		known := runs.Known(l, done.Scan.Entries)
+		if len(known) != 1 || change.InWords(work.Map(known, runs.Author)) != "agent" || !runs.Wrote(&known[0], done.Scan.Entries[0]) {
 			t.Fatalf("the runs are %+v", known)
 		}
-		for _, other := range []runs.Run{{StartedUnixNS: 1, EndedUnixNS: 2}, {StartedUnixNS: known[0].EndedUnixNS + 1}} {
-			if other.Wrote(done.Scan.Entries[0]) {
+		for _, other := range []record.Run{{StartedUnixNS: 1, EndedUnixNS: 2}, {StartedUnixNS: known[0].EndedUnixNS + 1}} {
+			if runs.Wrote(&other, done.Scan.Entries[0]) {
 				t.Errorf("%+v is named too", other)
 			}
 		}
 	})
+}
+
+func TestEveryRunIsOnRecordWithItsChanges(t *testing.T) {
+	f := layertest.New(t, settings.Links, files{"app/a": "a", "app/b": "b"})
+	killed := f.Begin()
+	f.Kill(killed)
+	spacetest.Must(t, runs.Finish(f.Store, f.Space))
+	f.Run(nil)
+	watch := f.Begin()
+	watch.ExitStatus = 3
+	f.Write(files{"new/one": "1", "new/two": "2"})
+	layertest.Change(t, f.Home, files{"app/a": "changed", "app/b": spacetest.Absent, "app/dir/c": "new"})
+	want := record.Changes{Project: 3, Home: 2}
+
+	going, _ := runs.Last(f.Space)
+	if soFar, err := runs.CountSoFar(t.Context(), f.Store, f.Space, going); err != nil || !going.GoesOn() || *soFar != want {
+		t.Errorf("%+v has changed %+v so far, %v", going, soFar, err)
+	}
+	f.End(watch)
+	log, err := runs.Log(t.Context(), f.Store, f.Space)
+	spacetest.Must(t, err)
+	if len(log) != 3 || *log[0].Changes != want || *log[0].ExitStatus != 3 || *log[1].Changes != (record.Changes{}) || log[2].ExitStatus != nil {
+		t.Errorf("the log is %+v", log)
+	}
+	if last, _ := runs.Last(f.Space); !last.Same(going) || last.GoesOn() {
+		t.Errorf("the last run is %+v", last)
+	}
 }

@@ -58,7 +58,7 @@ func (w *Watch) putOnRecord(l *layer.Layer, done *Settled, left Remaining) error
 	if err := done.record(l, goesOn); err != nil || goesOn {
 		return err
 	}
-	return w.end(l, done.Scan, left.Helpers)
+	return w.end(l, &ending{done.Scan, done.Changed, &w.ExitStatus}, left.Helpers)
 }
 
 // record saves what passes through as it is now, and finds what the run has changed in it.
@@ -87,13 +87,13 @@ func (done *Settled) record(l *layer.Layer, goesOn bool) error {
 const helpersNote ID = 0
 
 // end removes the run's note, and stops the helpers if no other run may need them.
-func (w *Watch) end(l *layer.Layer, found *scan.Result, helpers []proc.Process) error {
+func (w *Watch) end(l *layer.Layer, end *ending, helpers []proc.Process) error {
 	if len(helpers) > 0 {
 		if err := os.WriteFile(helpersNote.NotePath(l.Space), nil, 0o600); err != nil {
 			return err
 		}
 	}
-	if err := errors.Join(removeNote(l, w.ID, found), w.Note.Close()); err != nil {
+	if err := errors.Join(removeNote(l, w.ID, end), w.Note.Close()); err != nil {
 		return err
 	}
 	if !slices.Equal(noted(l.Space), []ID{helpersNote}) {

@@ -27,6 +27,7 @@ type Watch struct {
 	Written    []statefile.Name // the project and the writable shares
 	Covers     *held.Covers
 	Logins     []statefile.Name // the agents', both in the home and in the layer
+	ExitStatus int              // of the launch's program, once that has ended
 
 	Note *os.File `json:"-"`
 
@@ -158,7 +159,8 @@ func (w *Watch) saveAgain(ctx context.Context, l *layer.Layer) error {
 }
 
 // Follow is the keeper's part. It tends a run whose launch has returned, and settles it when its last program has ended.
-func (w *Watch) Follow(store space.Store, sp space.Space, programs []proc.Process) error {
+// Just before that, with the layer locked, it calls ended.
+func (w *Watch) Follow(store space.Store, sp space.Space, programs []proc.Process, ended func()) error {
 	defer w.Note.Close()
 	l, err := layer.Open(store, sp)
 	if err != nil {
@@ -185,6 +187,7 @@ func (w *Watch) Follow(store space.Store, sp space.Space, programs []proc.Proces
 		return err
 	}
 	defer l.Close()
+	ended()
 	_, err = w.Settle(l, left)
 	return err
 }

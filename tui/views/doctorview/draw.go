@@ -148,6 +148,8 @@ func purpose(capability string) string {
 		return "It guards your real home on the links backend, and enforces --confine."
 	case "Seatbelt":
 		return "It guards your real home in a layered space."
+	case "network limit":
+		return "A layered space can be held to a list of hosts, and has a localhost of its own."
 	case "reflink":
 		return "Copies share blocks with their source, so they are quick and take little room."
 	}

@@ -41,7 +41,10 @@ func (l *lender) runCommand(c *call) wire.Result {
 	// A git that is run by its full path finds no repository.
 	cmd.Env = append(os.Environ(), "PWD="+dir, "PATH="+standIn+":"+os.Getenv("PATH"), "GIT_DIR="+standIn+"/use-the-git-on-PATH")
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = dir, c.stdin(), c.stdout(), c.stderr()
-	return wire.ResultOf(cmd, cmd.Run())
+	ended := l.recorder.began(args)
+	result := wire.ResultOf(cmd, cmd.Run())
+	ended(result)
+	return result
 }
 
 func startsWith(args, words []string) bool {

@@ -14,24 +14,26 @@ import (
 
 	"example.com/quarters/core/home/hostgit"
 	"example.com/quarters/core/launch/lend/wire"
+	"example.com/quarters/core/layer/record"
 	"example.com/quarters/platform/disk"
 )
 
 type lender struct {
 	wire.Terms
-	self    string // this program
-	git     string
-	gitCore string // where git's helpers are
-	project hostgit.Project
-	signer  *signer // nil unless signatures are lent
-	calls   atomic.Int64
-	account account
+	self     string // this program
+	git      string
+	gitCore  string // where git's helpers are
+	project  hostgit.Project
+	signer   *signer // nil unless signatures are lent
+	calls    atomic.Int64
+	account  account
+	recorder recorder
 }
 
 // Begin reads the host's set-up, and serves the run until end is called. That returns what the user should hear.
 // Meanwhile the process's working directory is the lender's own.
 func Begin(terms wire.Terms) (ready wire.Ready, end func() (remarks []string), err error) {
-	l := &lender{Terms: terms}
+	l := &lender{Terms: terms, recorder: recorder{doings: record.Doings(terms.Doings)}}
 	ctx, cancelCalls := context.WithCancel(context.Background())
 	var stopListening func()
 	if ready, err = l.makeFiles(); err == nil {

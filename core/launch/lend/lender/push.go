@@ -54,6 +54,7 @@ func (p *pushCheck) pass(fromGit io.Reader, toGit, toServer io.Writer) (answered
 		return true
 	}
 	p.account.pushed(pushes)
+	p.recorder.pushed(pushes)
 	// git reads the answer only when it has written its objects.
 	go func() { _, _ = toGit.Write(req.Rejection(pushes)) }()
 	_, _ = io.Copy(io.Discard, fromGit)
@@ -72,6 +73,7 @@ func (p *pushCheck) listen(fromServer io.Reader, toGit io.Writer) {
 		pushes[i].Outcome = cmp.Or(verdicts[p.Ref], push.Unanswered)
 	}
 	p.account.pushed(pushes)
+	p.recorder.pushed(pushes)
 	if err := p.ownBranches().Note(pushes); err != nil {
 		p.account.add("Could not note which branches this space created, so it may be refused to rewrite them: %v", err)
 	}

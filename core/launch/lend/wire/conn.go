@@ -125,12 +125,33 @@ func (c *Conn) AwaitClose() { _, _ = io.Copy(io.Discard, c.socket) }
 // Close closes the connection.
 func (c *Conn) Close() { _ = c.socket.Close() }
 
+// File returns a copy of the connection, for another process to Adopt.
+func (c *Conn) File() (*os.File, error) { return c.socket.File() }
+
 // Listen serves each connection to a new socket in a goroutine of its own. stop waits for them.
 func Listen(path string, serve func(*Conn)) (stop func(), err error) {
 	listener, err := net.ListenUnix("unix", &net.UnixAddr{Net: "unix", Name: path})
 	if err != nil {
 		return nil, err
 	}
+	return accept(listener, serve), nil
+}
+
+// Serve is Listen for a socket that listens already. It closes the file.
+func Serve(file *os.File, serve func(*Conn)) (stop func(), err error) {
+	defer file.Close()
+	listener, err := net.FileListener(file)
+	if err != nil {
+		return nil, err
+	}
+	socket, ok := listener.(*net.UnixListener)
+	if !ok {
+		return nil, errors.Join(unix.ENOTSOCK, listener.Close())
+	}
+	return accept(socket, serve), nil
+}
+
+func accept(listener *net.UnixListener, serve func(*Conn)) (stop func()) {
 	var running sync.WaitGroup
 	running.Go(func() {
 		for {
@@ -145,7 +166,7 @@ func Listen(path string, serve func(*Conn)) (stop func(), err error) {
 			})
 		}
 	})
-	return func() { listener.Close(); running.Wait() }, nil
+	return func() { listener.Close(); running.Wait() }
 }
 
 // Files are the open files of one message.

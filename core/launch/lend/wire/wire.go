@@ -51,6 +51,7 @@ type Terms struct {
 	Writable, Guarded []statefile.Name
 	Home, View        statefile.Name // the real home, and where the run has its own
 	SpaceDir          statefile.Name // in the store, out of the run's reach
+	Doings            statefile.Name // there too, where the run's record is kept
 	Runtime           statefile.Name // the space's
 	Shared            statefile.Name // the lend directory, which the run can write
 	Private           statefile.Name // the lender's own, out of the run's reach

@@ -18,6 +18,7 @@ import (
 type User struct {
 	Env hostenv.Env // with their HOME
 	// Distrusts reports whether a run may have written a file. Such a file is passed over, or a run could allow itself.
+	// It is asked of missing files too.
 	Distrusts func(path string) bool
 }
 
@@ -87,13 +88,10 @@ func (u User) editors(needs assets.NetworkNeeds) (targets []netrule.Target) {
 	for _, name := range needs.EditorVars {
 		ports = append(ports, u.Env[name])
 	}
-	if needs.EditorDir != "" {
-		dir := u.locate(needs.EditorDir)
+	if dir := u.locate(needs.EditorDir); needs.EditorDir != "" && !u.Distrusts(dir) {
 		entries, _ := disk.List(dir) // with no editor there is no directory
 		for _, entry := range entries {
-			if !u.Distrusts(dir + "/" + entry.Name()) {
-				ports = append(ports, strings.TrimSuffix(entry.Name(), filepath.Ext(entry.Name())))
-			}
+			ports = append(ports, strings.TrimSuffix(entry.Name(), filepath.Ext(entry.Name())))
 		}
 	}
 	for _, text := range ports {

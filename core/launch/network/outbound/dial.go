@@ -132,38 +132,28 @@ func (d *Dialer) firstToAnswer(ctx context.Context, addresses []netip.AddrPort) 
 	if len(addresses) == 1 {
 		return d.Connect(ctx, addresses[0])
 	}
-	type attempt struct {
-		conn *net.TCPConn
-		err  error
-	}
+	// Whichever connects cancels the other.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	ended := make(chan attempt, 1)
-	go func() {
-		conn, err := d.Connect(ctx, addresses[0])
-		ended <- attempt{conn, err}
-	}()
-	const headStart = 250 * time.Millisecond
-	select {
-	case done := <-ended:
-		if done.err == nil {
-			return done.conn, nil
-		}
-		return d.firstToAnswer(ctx, addresses[1:])
-	case <-time.After(headStart):
-	}
-	go func() {
+	tryRest := sync.OnceValues(func() (*net.TCPConn, error) {
 		conn, err := d.firstToAnswer(ctx, addresses[1:])
-		ended <- attempt{conn, err}
-	}()
-	winner := <-ended
-	if winner.err != nil {
-		winner = <-ended
-		return winner.conn, winner.err
+		if err == nil {
+			cancel()
+		}
+		return conn, err
+	})
+	const headStart = 250 * time.Millisecond
+	timer := time.AfterFunc(headStart, func() { _, _ = tryRest() }) // its result is taken below
+	conn, err := d.Connect(ctx, addresses[0])
+	wasAlone := timer.Stop()
+	if err != nil {
+		return tryRest()
 	}
-	cancel()
-	if loser := <-ended; loser.err == nil {
-		loser.conn.Close()
+	if !wasAlone {
+		cancel()
+		if other, err := tryRest(); err == nil {
+			other.Close()
+		}
 	}
-	return winner.conn, nil
+	return conn, nil
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net"
 	"net/netip"
 	"slices"
@@ -22,6 +23,13 @@ import (
 type Port struct {
 	Inside uint16 `json:"inside"`
 	Host   uint16 `json:"host"`
+}
+
+func (p Port) String() string {
+	if p.Host == p.Inside {
+		return fmt.Sprintf("localhost:%d", p.Host)
+	}
+	return fmt.Sprintf("localhost:%d (%d inside)", p.Host, p.Inside)
 }
 
 // mostPorts keeps a run from using up the host's ports.

@@ -1,0 +1,149 @@
+package launch
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"example.com/quarters/core/base/hostenv"
+	"example.com/quarters/core/base/settings"
+	"example.com/quarters/core/base/settings/netrule"
+	"example.com/quarters/core/launch/network"
+	"example.com/quarters/core/launch/network/builtin"
+	"example.com/quarters/core/launch/network/outbound"
+	"example.com/quarters/core/layer/agentstate"
+	"example.com/quarters/core/layer/record"
+	"example.com/quarters/core/layer/runs"
+	"example.com/quarters/core/text/human"
+	"example.com/quarters/platform/sandbox"
+)
+
+// limit is a launch's part in its space's limited network.
+type limit struct {
+	terms    network.Terms
+	member   *network.Member // nil until the launch has joined
+	entrance network.Entrance
+}
+
+// startNetwork has the keeper make the network of an idle layer, while the launch goes on with its other steps.
+// For a layer in use, it sees to it that this launch is limited if the others are.
+func (r *layeredLaunch) startNetwork(running bool) error {
+	limited := r.rules.LimitsNetwork()
+	if running {
+		switch others := runs.UnderWay(r.Space); {
+		case len(others) == 0 || others[0].Limited == limited:
+			return nil
+		case limited:
+			return network.Differs(r.Space, "your whole network")
+		default:
+			return network.Differs(r.Space, "the network rules "+netrule.Words(others[0].Rules))
+		}
+	}
+	if !limited || !network.HasNamespaces {
+		return nil
+	}
+	socket, err := network.Listen(r.Space)
+	if err != nil {
+		return err
+	}
+	defer socket.Close()
+	return r.keeper.ServeNetwork(socket, netrule.Set(r.rules.Network))
+}
+
+// planNetwork reads what the rules need of the user's settings.
+func (r *layeredLaunch) planNetwork(agents agentstate.Access) (err error) {
+	if !r.rules.LimitsNetwork() {
+		return nil
+	}
+	terms := &r.limit.terms
+	terms.Rules, terms.Doings = netrule.Set(r.rules.Network), r.watch.ID.Doings(r.Space)
+	terms.View = fmt.Sprintf("%s/network-%d.json", r.spec.RuntimeDir, r.watch.ID)
+	if !network.HasNamespaces {
+		return nil
+	}
+	env := maps.Clone(r.Store.Host.Env)
+	maps.Copy(env, r.rules.Env)
+	// A run with no network has no use for a proxy, and so is not stopped by a bad one.
+	if terms.Proxies, err = outbound.ProxiesIn(env); err != nil && len(terms.Rules) > 0 {
+		return err
+	}
+	isThisRun := func(run record.Run) bool { return run.ID == int(r.watch.ID) }
+	trust := network.Trust{Space: r.Space, Shared: r.written, Earlier: slices.DeleteFunc(runs.UnderWay(r.Space), isThisRun)}
+	trust.Whole = agentstate.Access{Direct: agents.Direct}.Writable()
+	trust.Doors = agentstate.Access{Doors: agents.Doors}.Writable()
+	if err := trust.Load(); err != nil {
+		return err
+	}
+	terms.Meanings = builtin.User{Env: env, Distrusts: trust.Distrusts}.Meanings(r.agents.names)
+	return trust.Save()
+}
+
+// joinNetwork waits for the network, and puts it in the plan. It is the last step, so that the keeper has had time to start.
+func (r *layeredLaunch) joinNetwork(env hostenv.Env) (err error) {
+	if !r.rules.LimitsNetwork() {
+		return nil
+	}
+	terms := r.limit.terms
+	env[network.ViewVar] = terms.View
+	if !network.HasNamespaces {
+		r.fence.Policy.NoNetwork = true
+		return network.WriteView(terms.View, network.View{})
+	}
+	if err := cmp.Or(terms.Doings.Make(), r.keeper.AwaitStart()); err != nil {
+		return err
+	}
+	if r.limit.member, r.limit.entrance, err = network.Join(r.Space, terms); err != nil {
+		return err
+	}
+	entrance := r.limit.entrance
+	r.fence.LimitNetwork(sandbox.Network{User: entrance.User, Namespace: entrance.Network}, entrance.Resolver)
+	for _, port := range entrance.Taken {
+		r.notices.add("%s", network.InTheWay(port))
+	}
+	return nil
+}
+
+// cancel takes back what joinNetwork did, for a launch that has started nothing.
+func (l *limit) cancel() {
+	_ = l.member.Leave() // there is nothing on its record
+	l.entrance.Close()
+	*l = limit{}
+}
+
+// closeNetwork completes the run's record, or brings it up to date if programs stay. It returns the closing lines.
+func (r *layeredLaunch) closeNetwork(goesOn bool) (used record.Network, remarks []string) {
+	if r.limit.member == nil {
+		return used, nil
+	}
+	r.limit.entrance.Close()
+	report := r.limit.member.Leave
+	if goesOn {
+		report = r.limit.member.Save
+	}
+	if report() != nil {
+		remarks = append(remarks, "The network was cut off, since the process that served it has ended.")
+	}
+	run, _ := r.watch.ID.Record(r.Space)
+	if refused := run.Refused(); len(refused) > 0 && !r.Trial {
+		remarks = append(remarks, r.refusalsInWords(refused, goesOn))
+	}
+	return run.Network, remarks
+}
+
+func (r *layeredLaunch) refusalsInWords(refused []record.Host, goesOn bool) string {
+	const mostNamed = 5
+	var names []string
+	for _, host := range refused {
+		names = append(names, host.Name())
+	}
+	stored, _ := settings.Load(r.Space.SettingsPath()) // the next launch says what is wrong with them
+	next := "See why with: quarters log " + r.Space.Name
+	switch rule, ok := record.FirstRemedy(refused); {
+	case ok && (goesOn || stored.LimitsNetwork()):
+		next = fmt.Sprintf("To allow one: quarters allow %s %s", r.Space.Name, human.ShellWord(string(rule)))
+	case ok:
+		next = "To allow one, launch with: --net " + human.ShellWord(string(rule))
+	}
+	return fmt.Sprintf("The network limit refused %s. %s", human.List(slices.Compact(names), mostNamed), next)
+}
