@@ -25,14 +25,14 @@ var basicTools = []Tool{
 			{Name: "BASH_ENV", Value: "$QUARTERS_SPACE_RUNTIME/" + BashLogin, Scope: Always},
 		},
 		Mechanism:  "Start-up files and history in the home; a login shell gets the space's PATH back",
-		Limitation: "A profile that is a link out of the space needs the hook line from you; a launch says so",
+		Limitation: "If your profile is a link out of the space, add the hook line to it yourself",
 		Probe:      Probe{Ask: `bash -ic 'echo "$HISTFILE"'; bash -lc 'command -v ssh'`},
 	},
 	{
 		Name: "zsh", Tier: Override,
 		Vars:       []Var{{Name: "ZDOTDIR", Value: "{home}"}},
 		Mechanism:  "ZDOTDIR; history is set in the home's .zshrc; a login shell gets the space's PATH back",
-		Limitation: "A .zprofile that is a link out of the space, or in another ZDOTDIR, needs the hook line from you",
+		Limitation: "If your .zprofile is a link out of the space, or is in another ZDOTDIR, add the hook line to it yourself",
 		Probe:      Probe{Ask: `zsh -lic 'print -rl -- "$HISTFILE" "$commands[ssh]"'`},
 	},
 	{
@@ -65,7 +65,7 @@ var identityTools = []Tool{
 			{Name: "GIT_SSH", Value: "{runtime}/" + BinDir + "/ssh", Scope: Always},
 		},
 		Mechanism:  "The home's .gitconfig, which first clears the system's credential helpers",
-		Limitation: "A repository's own config still applies. Helpers go in .gitconfig: those in .config/git/config are cleared too",
+		Limitation: "A repository's own config still applies. Put credential helpers in .gitconfig, because those in .config/git/config are cleared",
 		// An empty helper clears those before it, so only those after the last one are in effect.
 		Probe: Probe{Ask: `git config --global --show-origin --list | cut -f1 | sed 's/^file://'
 			git config --show-origin --get-all credential.helper |
@@ -103,7 +103,7 @@ var identityTools = []Tool{
 		Name: "ssh-agent", Tier: Override,
 		Vars:       []Var{{Name: "SSH_AUTH_SOCK", Value: "{runtime}/" + SSHAgentSocket, Scope: Yielding}},
 		Mechanism:  "SSH_AUTH_SOCK names the space's own agent, which the first ssh or ssh-add starts",
-		Limitation: "Its keys are forgotten when the space is stopped, renamed or copied",
+		Limitation: "It forgets its keys when the space is stopped, renamed, copied or restored. In a layer it also forgets them when the last run ends",
 		Probe:      Probe{Ask: `ssh-add -l >/dev/null || [ $? = 1 ]; echo "$SSH_AUTH_SOCK"`},
 	},
 	{

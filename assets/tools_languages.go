@@ -1,7 +1,7 @@
 package assets
 
 const (
-	hostsAbove     = "so the host's for any project below the real home"
+	hostsAbove     = "so a project below your real home gets the host's"
 	userHomeOption = "-Duser.home={plain}"
 	// Every JVM would otherwise leave a directory of counters in /tmp.
 	quietJava        = "export JAVA_TOOL_OPTIONS=-XX:-UsePerfData; "
@@ -20,7 +20,7 @@ var languageTools = []Tool{
 			{Name: "NPM_CONFIG_USERCONFIG", Value: "{home}/.config/npm/npmrc", If: ".config/npm/npmrc"},
 		},
 		Mechanism:  "Its own cache and global config; npm install -g lands in the space's .local",
-		Limitation: "A project's .npmrc still applies, and that is the host's wherever npm takes the real home for the project: in it, or below it if it has package.json or node_modules",
+		Limitation: "A project's .npmrc still applies. If your real home has package.json or node_modules, or you work directly in it, npm can read the host's .npmrc",
 		Probe: Probe{Ask: `export NPM_CONFIG_UPDATE_NOTIFIER=false; cd "$TMPDIR"
 			for key in userconfig cache prefix; do npm config get $key; done`, Starts: printsVersion, Trials: []Trial{{
 			Modes: []Mode{Links},
@@ -32,7 +32,7 @@ var languageTools = []Tool{
 	{
 		Name: "pnpm", Tier: Override,
 		Mechanism:  "A launch in a project names the host's store, since a project works with only one",
-		Limitation: "Packages are cached in the host's store, but under --home-view and --confine. Launch in the project, not before you cd there",
+		Limitation: "It uses the host's package store, except under --home-view and --confine. Go to the project before you launch",
 		Probe: Probe{Ask: `pnpm store path`, Starts: printsVersion, Trials: []Trial{{
 			Modes: []Mode{Confined, Overlay, Links},
 			Host:  `echo '{}' >package.json; pnpm store path >hosts`,
@@ -70,7 +70,7 @@ var languageTools = []Tool{
 		Name: "cargo", Tier: Override,
 		Vars:       []Var{{Name: "CARGO_HOME", Value: "{home}/.cargo"}},
 		Mechanism:  "CARGO_HOME",
-		Limitation: "It also reads .cargo/config.toml above the project, " + hostsAbove + ", where the default store is",
+		Limitation: "It also reads .cargo/config.toml above the project, " + hostsAbove + ". That includes projects inside a space in ~/.quarters",
 		Probe: Probe{Reads: ".cargo/config.toml", Ask: `mkdir -p .cargo; printf '[alias]\n%s = "version"\n' "$MARK" >.cargo/config.toml
 			cd "$TMPDIR"; RUSTUP_AUTO_INSTALL=0 cargo --list`},
 	},

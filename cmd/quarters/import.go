@@ -39,7 +39,7 @@ what you trust. Settings that share this host's paths or variables are held back
 		}),
 	}
 	c.Flags().StringArrayVar(&opts.Identities, "identity", nil, "decrypt with the age private key in `FILE`")
-	c.Flags().BoolVar(&opts.TrustSettings, "trust-settings", false, "also apply the archive's share, inherit, dotfiles and keep_groups")
+	c.Flags().BoolVar(&opts.TrustSettings, "trust-settings", false, "also apply the archive's settings that grant access, such as share, inherit and lend")
 	return c
 }
 

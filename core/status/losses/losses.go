@@ -87,7 +87,7 @@ func (r Report) Remarks() (sentences []string) {
 		sentences = append(sentences, "The layer "+name+" stands on it, and goes too, with its checkpoints.")
 	}
 	for _, name := range r.Templates {
-		sentences = append(sentences, "The template "+name+" was made from it, and stays. Remove that with: quarters template rm "+name)
+		sentences = append(sentences, "The template "+name+" was made from it, and stays (remove it with: quarters template rm "+name+").")
 	}
 	for _, dir := range r.Bound {
 		sentences = append(sentences, "Its bound directory "+dir+" stays as it is.")
