@@ -128,11 +128,11 @@ func AgentRows(add func(pattern string, traits Trait)) {
 }
 
 // AgentOfCommand returns the agent that a command line starts, if it starts one.
-func AgentOfCommand(command []string) (agent CodingAgent, found bool) {
+func AgentOfCommand(command []string) (none CodingAgent, found bool) {
 	for _, agent := range Agents {
 		if len(command) > 0 && slices.Contains(agent.Commands, path.Base(command[0])) {
 			return agent, true
 		}
 	}
-	return agent, false
+	return none, false
 }

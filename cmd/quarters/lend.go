@@ -24,11 +24,11 @@ func addLendFlag(c *cobra.Command, into *settings.Settings) {
 		into.Lend = append(into.Lend, lend)
 		return nil
 	})
-	_ = c.RegisterFlagCompletionFunc("lend", cobra.FixedCompletions([]string{ // fails only for a flag that is not there
-		string(settings.LendGit) + "\tfetch, sign, and push to any branch but the default",
-		string(settings.LendGitRead) + "\tfetch only",
-		string(settings.LendGitAll) + "\talso push to the default branch, and force or delete any other",
-	}, cobra.ShellCompDirectiveNoFileComp))
+	offers := each([]settings.Lend{settings.LendGit, settings.LendGitRead, settings.LendGitAll}, func(lend settings.Lend) string {
+		return cobra.CompletionWithDesc(string(lend), lend.Meaning())
+	})
+	// It fails only for a flag that is not there.
+	_ = c.RegisterFlagCompletionFunc("lend", cobra.FixedCompletions(offers, cobra.ShellCompDirectiveNoFileComp))
 }
 
 // borrow is this program as a borrower, in the space. It does not return.

@@ -31,6 +31,7 @@ var commands = []command{
 	{"rename", "spaces", newRenameCmd},
 	{"rm", "spaces", newRmCmd},
 
+	{"run", "run", newRunCmd},
 	{"enter", "run", newEnterCmd},
 	{"exec", "run", newExecCmd},
 	{"env", "run", newEnvCmd},
@@ -95,8 +96,9 @@ programs write there, for you to review, apply and undo.
 
 A space prevents accidents. It does not contain hostile code: programs keep your
 user id and your devices, and sudo leaves the space.`,
-		Example: `  quarters create work && quarters enter work
-  quarters try -- sh install.sh`,
+		Example: `  quarters run claude
+  quarters try -- sh install.sh
+  quarters create acme --for ~/code/acme`,
 		SilenceErrors: true, SilenceUsage: true,
 		PersistentPreRun: func(c *cobra.Command, _ []string) {
 			a.started, a.command = true, strings.TrimPrefix(c.CommandPath(), "quarters ")

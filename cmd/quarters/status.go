@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/launch/lend"
 	"example.com/quarters/core/launch/network"
 	"example.com/quarters/core/space"
@@ -70,10 +71,18 @@ func newStatusCmd(a *app) *cobra.Command {
 		Long: `Show what runs in each space, and what waits for review.
 
 Programs that outlived their launch, such as a tmux server, show as detached.
-Finding those is best effort: one that clears its environment can be missed.`,
+Finding those is best effort: one that clears its environment can be missed.
+
+Inside a layered space, it explains that run instead: what waits, what is hidden,
+lent and allowed, and how the user can grant more.`,
 		Example:           "  quarters status\n  quarters status work --json",
 		ValidArgsFunction: a.completeSpace,
-		RunE:              a.onStore(func(store space.Store, args []string) error { return runStatus(a, store, args) }),
+		RunE: func(c *cobra.Command, args []string) error {
+			if a.host.Seal == hostenv.Layer && (len(args) == 0 || args[0] == a.host.Space) {
+				return runStatusInside(a)
+			}
+			return a.onStore(func(store space.Store, args []string) error { return runStatus(a, store, args) })(c, args)
+		},
 	}
 }
 

@@ -2,8 +2,6 @@ package main
 
 import (
 	"errors"
-	"os"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -11,8 +9,6 @@ import (
 	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
-	"example.com/quarters/platform/proc"
-	"example.com/quarters/tui"
 )
 
 func newTryCmd(a *app) *cobra.Command {
@@ -48,14 +44,9 @@ func runTry(a *app, req launch.Request, on string) (err error) {
 		a.notice(standingOn(req.Space))
 	}
 	outcome, err := a.launch(req)
-	outcome.Release()
-	proc.ReclaimTerminal()
-	toldToEnd := outcome.Exit.Signal == syscall.SIGHUP || outcome.Exit.Signal == syscall.SIGTERM
-	canAsk := !toldToEnd && isTerminal(os.Stdin) && isTerminal(os.Stdout)
+	canAsk := takeTerminalAfter(outcome)
 	if err == nil && outcome.Waiting > 0 && canAsk {
-		if err := openManager(a, req.Store, tui.Options{Review: req.Space.Name, Hosts: outcome.Network.Hosts}); err != nil {
-			a.fail(err)
-		}
+		reviewRun(a, req, outcome)
 	}
 	left, endErr := lifecycle.EndTrial(req.Store, req.Space)
 	if err != nil {

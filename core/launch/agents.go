@@ -25,6 +25,8 @@ type agentChoice struct {
 	needed bool
 	// joinable lets a later launch bring in an agent that this one is started without.
 	joinable bool
+	// command is the agent that the launch starts, if it is one.
+	command string
 }
 
 func chooseAgents(req Request, rules settings.Settings) agentChoice {
@@ -38,12 +40,26 @@ func chooseAgents(req Request, rules settings.Settings) agentChoice {
 	case !req.Trial:
 		choice = agentChoice{names: assets.AgentNames()}
 	}
+	choice.command = agent.Name
 	choice.joinable = len(choice.hidden()) > 0 && !req.Trial && layer.CanRefuseCopies()
 	return choice
 }
 
 func (c agentChoice) hidden() []string {
 	return slices.DeleteFunc(assets.AgentNames(), func(name string) bool { return slices.Contains(c.names, name) })
+}
+
+// keys names the variables with API keys that the command gets, as it gets its login.
+func (c agentChoice) keys(host hostenv.Env) (names []string) {
+	if !slices.Contains(c.names, c.command) {
+		return nil
+	}
+	for _, name := range assets.StartOf(c.command).Keys {
+		if host[name] != "" {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // checkAgents sees to it that this run asks only for the agents that it can have beside the runs under way.

@@ -31,6 +31,8 @@ type Request struct {
 	Login   bool
 	// Trial is a launch of quarters try. It catches the project too, and gets no agent's login unasked.
 	Trial bool
+	// Guided is a launch of quarters run. It explains the space to the user once, and to an agent each time.
+	Guided bool
 	// Anywhere lets a space, and its git, into the directories of others.
 	Anywhere bool
 	// Hooked starts a shell that ends once it is outside the space's directories.

@@ -24,6 +24,8 @@ type layeredLaunch struct {
 	layer  *layer.Layer // locked until the program has started, so that the next launch finds its mount
 	ground *ground      // nil for a layer on the user's own home
 	agents agentChoice
+	// welcomed says that this is the first quarters run in the space.
+	welcomed bool
 
 	secrets    finder.Result    // in the home
 	difference layer.Difference // from the view of the runs that were there first
@@ -49,6 +51,7 @@ func runLayered(s *session) (outcome Outcome, err error) {
 	if r.ground, err = standOnGround(s); err != nil {
 		return outcome, err
 	}
+	s.spec.Inherit = append(s.spec.Inherit, r.agents.keys(s.Store.Host.Env)...)
 	if r.ground != nil {
 		lease, err := r.ground.makeReady()
 		if err != nil {
@@ -131,6 +134,9 @@ func (r *layeredLaunch) attempt(recheck bool) (proc.Exit, error) {
 	if err != nil {
 		return proc.Exit{}, err
 	}
+	if err := r.brief(env); err != nil {
+		return proc.Exit{}, err
+	}
 	if err := r.beginRun(); err != nil {
 		return proc.Exit{}, err
 	}
@@ -143,6 +149,11 @@ func (r *layeredLaunch) attempt(recheck bool) (proc.Exit, error) {
 	if err := r.joinNetwork(env); err != nil {
 		return proc.Exit{}, err
 	}
+	stopAnswering, err := r.terms().Serve(r.Store, r.Space)
+	if err != nil {
+		return proc.Exit{}, err
+	}
+	defer stopAnswering()
 	ctx, stopTending := context.WithCancel(context.Background())
 	defer stopTending()
 	return r.supervise(env, func(pid int) {

@@ -31,12 +31,12 @@ func (r *layeredLaunch) afterProgram() (after review.Aftermath, used record.Netw
 		after.Remarks = append(after.Remarks, fmt.Sprintf("The latest checkpoint during the run failed: %v.", lapse))
 	}
 	if line := project.Closing(context.Background(), r.layer, settled.Checkpoint, settled.Changed); line != "" {
-		after.Remarks = append(after.Remarks, line)
+		after.Remarks, after.ChangedProject = append(after.Remarks, line), true
 	}
 	if len(left.Programs) > 0 {
 		after.Remarks = append(after.Remarks, fmt.Sprintf("Still running: %s. The run lasts until that ends; to end it: quarters stop %s",
 			human.List(left.Tops(), 5), r.Space.Name))
-		err = errors.Join(err, r.keeper.TakeOver(r.Store, r.Space, watch, left.Programs, r.limit.member))
+		err = errors.Join(err, r.keeper.TakeOver(r.Store, r.Space, watch, r.terms(), left.Programs, r.limit.member))
 	}
 	return after, used, err
 }

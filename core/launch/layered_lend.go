@@ -45,8 +45,11 @@ func (r *layeredLaunch) lend(home *inventory.Survey, cwd string, agentDirs []str
 	if r.loan, err = lend.Begin(req, r.keeper); err != nil {
 		return err
 	}
-	for _, text := range r.loan.Notices {
-		r.notices.add("%s", text)
+	// quarters run speaks of the lends in its settings only once.
+	if !r.Guided || r.welcomed || len(r.Flags.Lend) > 0 {
+		for _, text := range r.loan.Notices {
+			r.notices.add("%s", text)
+		}
 	}
 	dir, err := filepath.EvalSymlinks(r.loan.Dir)
 	r.fence.Admit(settings.Share{Path: dir})

@@ -11,6 +11,7 @@ import (
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/agentstate"
+	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/sandbox"
 )
@@ -38,6 +39,9 @@ func (r *layeredLaunch) plan(mounted []int, env hostenv.Env) error {
 	r.saved, r.logins = rootsOf(cwd, r.written, agents.Writable()), agents.Logins
 	if len(r.Command) == 0 {
 		r.introduce(through, home)
+	} else if r.Guided && runs.FirstEntry(r.layer) {
+		r.welcomed = true
+		r.welcome()
 	}
 	run := layer.Run{
 		Through: slices.Concat(through, agents.Direct, settings.Shares{r.fence.RuntimeDir()}),

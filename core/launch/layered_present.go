@@ -75,7 +75,7 @@ func (r *layeredLaunch) refresh(recheck bool) error {
 	if err := r.layer.Refresh(choice, r.rules, r.conceal, r.place.Caught()); err != nil {
 		return err
 	}
-	if isFirst {
+	if isFirst && !r.Guided {
 		r.announceFinds()
 	}
 	return nil

@@ -3,6 +3,7 @@ package launch
 import (
 	"errors"
 	"io/fs"
+	"slices"
 
 	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/fault"
@@ -22,7 +23,7 @@ func (s *session) program(env hostenv.Env) proc.Program {
 	if len(s.Command) == 0 {
 		return s.shell(s.spec.RuntimeDir, env)
 	}
-	return proc.Program{Name: s.Command[0], Args: s.Command, Env: env.List()}
+	return proc.Program{Name: s.Command[0], Args: slices.Concat(s.Command[:1], s.firstArgs, s.Command[1:]), Env: env.List()}
 }
 
 // explain gives a failed start the exit status that a shell would.

@@ -19,13 +19,14 @@ import (
 // session is what every launch has, whatever its kind of space. clean.go and layered.go build on it.
 type session struct {
 	Request
-	rules    settings.Settings // the space's, with the request's flags
-	spec     *environ.Spec
-	place    *workplace.Place
-	fence    *fence.Fence
-	bindings binding.Table
-	notices  notices
-	dir      string // the program's working directory; empty for the caller's
+	rules     settings.Settings // the space's, with the request's flags
+	spec      *environ.Spec
+	place     *workplace.Place
+	fence     *fence.Fence
+	bindings  binding.Table
+	notices   notices
+	firstArgs []string // go before the command's own
+	dir       string   // the program's working directory; empty for the caller's
 
 	supervisor   *proc.Supervisor
 	usersSockets func() (services.Sockets, error) // being looked for meanwhile

@@ -67,16 +67,18 @@ const MountSourcePrefix = "quarters-"
 // MountSource marks the mount namespaces of this space.
 func (s Space) MountSource() string { return MountSourcePrefix + s.Key() }
 
+// LongestName is the most characters that a name may have.
+const LongestName = 32
+
 // CheckName accepts the name of a space, a template or a snapshot.
 func CheckName(name string) error {
-	const longest = 32
 	problem := ""
 	switch {
 	case name == "":
 		problem = "is empty"
 	case strings.ContainsFunc(name, notInName):
 		problem = "has a character other than A-Z, a-z, 0-9, _ and -"
-	case len(name) > longest:
+	case len(name) > LongestName:
 		problem = "is longer than 32 characters"
 	case name[0] == '_' || name[0] == '-':
 		problem = "does not start with a letter or digit"

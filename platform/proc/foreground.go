@@ -48,3 +48,9 @@ func ReclaimTerminal() {
 
 // SuspendJob is a program that does what Ctrl-Z would outside raw mode. It stops with the job, and ends when that goes on.
 func SuspendJob() *exec.Cmd { return exec.Command(Shell, "-c", "kill -TSTP 0") }
+
+// InBackground reports whether another job has this process's terminal, so that reading it would stop the process.
+func InBackground() bool {
+	holder := foregroundGroup()
+	return holder > 0 && holder != unix.Getpgrp()
+}

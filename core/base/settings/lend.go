@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -46,4 +47,22 @@ func (l Lend) Command() []string {
 		return nil
 	}
 	return strings.Fields(string(l))
+}
+
+// Meaning says in a few words what the lend allows.
+func (l Lend) Meaning() string {
+	switch l {
+	case LendGitRead:
+		return "fetch only"
+	case LendGit:
+		return "fetch, sign, and push to any branch but the default"
+	case LendGitAll:
+		return "fetch, sign, push to any branch, and force or delete any but the default"
+	}
+	return "runs on the host"
+}
+
+// LendsPush reports whether any of the lends lets git push.
+func LendsPush(lends []Lend) bool {
+	return slices.Contains(lends, LendGit) || slices.Contains(lends, LendGitAll)
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"example.com/quarters/assets"
 	"example.com/quarters/core/base/settings"
@@ -21,10 +22,7 @@ import (
 // Project returns what passes through for a working directory: the git work tree around
 // it with its git directory, or else itself. If either may not, it says why.
 func Project(dir string, home *inventory.Survey) (dirs []settings.Share, obstacle string) {
-	top := WorkTree(dir)
-	if top == "" || disk.Within(home.RealHome, top) {
-		top = dir // a home that is itself a repository is no project
-	}
+	top := Top(dir, home.RealHome)
 	if obstacle := Obstacle(top, home); obstacle != "" {
 		return nil, fmt.Sprintf("%s does not pass through: it %s", human.Tilde(top, home.RealHome), obstacle)
 	}
@@ -118,6 +116,15 @@ func holds(rel string, traits assets.Trait, home *inventory.Survey) string {
 	return "holds " + name + ", which may hold secrets"
 }
 
+// Top returns the git work tree around a directory, or else the directory. A home that is itself a repository does not count.
+func Top(dir, home string) string {
+	top := WorkTree(dir)
+	if top == "" || disk.Within(home, top) {
+		return dir
+	}
+	return top
+}
+
 // WorkTree returns the top of the git work tree around a path, if there is one.
 func WorkTree(path string) string {
 	for ; path != "/"; path = filepath.Dir(path) {
@@ -135,4 +142,13 @@ func InHome(path, home string) (string, error) {
 	}
 	mounts, err := disk.ReadMounts()
 	return mounts.Inside(home, path), err
+}
+
+// WorkingDir has no links in it. os.Getwd would prefer $PWD, which may.
+func WorkingDir() (string, error) {
+	dir, err := syscall.Getwd()
+	if err != nil {
+		return "", fault.New(fault.NotFound, "the working directory is gone: %w", err).WithHint("cd to one that exists")
+	}
+	return dir, nil
 }

@@ -15,6 +15,7 @@ import (
 	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/base/settings/netrule"
 	"example.com/quarters/core/base/statefile"
+	"example.com/quarters/core/launch/inside"
 	"example.com/quarters/core/launch/lend/wire"
 	"example.com/quarters/core/launch/network"
 	"example.com/quarters/core/layer/runs"
@@ -40,6 +41,7 @@ type handover struct {
 	Store    statefile.Name
 	Space    string
 	Watch    *runs.Watch
+	Terms    inside.Terms
 	Programs []int
 }
 
@@ -86,7 +88,7 @@ func (k *Keeper) EndLend() ([]string, error) {
 }
 
 // TakeOver leaves the rest of a run to the keeper. The note stays locked on its way there, so the run is watched throughout.
-func (k *Keeper) TakeOver(store space.Store, sp space.Space, watch *runs.Watch, programs []proc.Process, member *network.Member) error {
+func (k *Keeper) TakeOver(store space.Store, sp space.Space, watch *runs.Watch, terms inside.Terms, programs []proc.Process, member *network.Member) error {
 	defer watch.Note.Close()
 	defer member.Close()
 	files := []*os.File{watch.Note}
@@ -98,7 +100,8 @@ func (k *Keeper) TakeOver(store space.Store, sp space.Space, watch *runs.Watch, 
 		defer file.Close()
 		files = append(files, file)
 	}
-	run := handover{Store: statefile.Name(store.Root), Space: sp.Name, Watch: watch}
+	terms.Lent = nil // a lend ends with its launch
+	run := handover{Store: statefile.Name(store.Root), Space: sp.Name, Watch: watch, Terms: terms}
 	for _, program := range programs {
 		run.Programs = append(run.Programs, program.PID)
 	}

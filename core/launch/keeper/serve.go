@@ -107,6 +107,10 @@ func (h handover) follow(files wire.Files) (err error) {
 			programs = append(programs, program)
 		}
 	}
+	// The run must be followed even if its questions cannot be answered.
+	if stopAnswering, err := h.Terms.Serve(store, sp); err == nil {
+		defer stopAnswering()
+	}
 	h.Watch.Note = files[0]
 	return h.Watch.Follow(store, sp, programs, func() { _ = member.Leave() }) // the record then stays as it was last saved
 }

@@ -17,6 +17,7 @@ import (
 	"runtime"
 	"time"
 
+	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/base/settings/netrule"
 	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
@@ -161,4 +162,15 @@ type Port = ports.Port
 func Ports(sp space.Space) []Port {
 	answer, _ := askOnce(sp, request{}, 3*time.Second) // a screen may be waiting
 	return answer.Ports
+}
+
+// Suggestion is the limit that a space for an agent starts with. There is none where the machine could not keep it.
+func Suggestion() []settings.Suggestion {
+	if Check() != nil {
+		return nil
+	}
+	return []settings.Suggestion{{
+		Key: "network", Value: []string{string(netrule.Agent), string(netrule.Packages)},
+		Comment: "Runs can reach only their agent's own service and package registries. Without this key, they can reach any host.",
+	}}
 }

@@ -12,21 +12,31 @@ import (
 	"example.com/quarters/platform/disk"
 )
 
-// whyUnsavable says why a layered run's working directory is no project that a checkpoint could save, if it is none.
+// whyUnsavable is WhyUnsavable for a layered run's working directory, which is asked about more than once.
 func (p *Place) whyUnsavable(dir string) string {
-	top := passthrough.WorkTree(dir)
-	isRepository := top != "" && !disk.Within(p.realHome(), top)
-	if p.spec.Space.Kind != space.Layered || isRepository {
+	if p.spec.Space.Kind != space.Layered || isInRepository(dir, p.realHome()) {
 		return ""
 	}
 	if p.obstacle == nil {
-		obstacle := "is for temporary files"
-		if !isTemporary(dir, p.spec.Store.Host.Env) {
-			obstacle = checkpoint.Obstacle(dir)
-		}
-		p.obstacle = &obstacle
+		p.obstacle = new(WhyUnsavable(dir, p.realHome(), p.spec.Store.Host.Env))
 	}
 	return *p.obstacle
+}
+
+// WhyUnsavable says why a directory is no project that a checkpoint could save, as the rest of "it …". It is empty for one that is.
+func WhyUnsavable(dir, home string, env hostenv.Env) string {
+	switch {
+	case isInRepository(dir, home):
+		return ""
+	case isTemporary(dir, env):
+		return "is for temporary files"
+	}
+	return checkpoint.Obstacle(dir)
+}
+
+func isInRepository(dir, home string) bool {
+	top := passthrough.WorkTree(dir)
+	return top != "" && !disk.Within(home, top)
 }
 
 func isTemporary(dir string, env hostenv.Env) bool {

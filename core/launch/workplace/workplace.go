@@ -4,10 +4,8 @@ package workplace
 
 import (
 	"slices"
-	"syscall"
 
 	"example.com/quarters/core/base/settings"
-	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/home/passthrough"
 	"example.com/quarters/core/launch/environ"
@@ -39,10 +37,9 @@ func (p *Place) Dir(home string) (string, error) {
 	if dir, known := p.dirByHome[home]; known {
 		return dir, nil
 	}
-	// os.Getwd would prefer $PWD, with its links.
-	dir, err := syscall.Getwd()
+	dir, err := passthrough.WorkingDir()
 	if err != nil {
-		return "", fault.New(fault.NotFound, "the working directory is gone: %w", err).WithHint("cd to one that exists")
+		return "", err
 	}
 	dir, err = passthrough.InHome(dir, home)
 	if err != nil {

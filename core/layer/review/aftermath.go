@@ -11,7 +11,9 @@ import (
 // Aftermath is what a run left for the user to look at.
 type Aftermath struct {
 	Waiting int
-	Remarks []string
+	// ChangedProject says that there is something to see in what passed through.
+	ChangedProject bool
+	Remarks        []string
 }
 
 // Summarize describes a run that has just been settled.

@@ -5,6 +5,7 @@
 package netrule
 
 import (
+	"cmp"
 	"errors"
 	"net/url"
 	"slices"
@@ -132,4 +133,20 @@ func hintFor(text string) string {
 		return "give each rule by itself"
 	}
 	return "write one like example.com, *.example.com, example.com:22, localhost:5432, *, @agent or @packages"
+}
+
+// Meaning is Words for someone who does not know the built-in rules.
+func Meaning(rules []Rule) string {
+	var phrases []string
+	for _, rule := range Set(rules) {
+		switch rule {
+		case Agent:
+			phrases = append(phrases, "the agent's own service")
+		case Packages:
+			phrases = append(phrases, "package registries")
+		default:
+			phrases = append(phrases, string(rule))
+		}
+	}
+	return cmp.Or(strings.Join(phrases, ", "), "no network")
 }

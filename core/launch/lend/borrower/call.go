@@ -29,9 +29,12 @@ func (b Borrower) borrow(call wire.Call) wire.Result {
 // ask makes a call, and runs tasks until its result comes.
 func (b Borrower) ask(call wire.Call, files ...*os.File) wire.Result {
 	lender, err := wire.Dial(b.Dir + "/" + wire.Socket)
-	if errors.Is(err, fs.ErrPermission) {
+	switch {
+	case errors.Is(err, fs.ErrPermission) && os.Getenv("CODEX_SANDBOX_NETWORK_DISABLED") != "":
+		return wire.Failure("Codex's own sandbox blocks the lend. The user can allow it by starting Codex with: -c sandbox_workspace_write.network_access=true")
+	case errors.Is(err, fs.ErrPermission):
 		return wire.Failure("the lend is out of reach, perhaps behind an agent's own sandbox: %v", err)
-	} else if err != nil {
+	case err != nil:
 		return ended()
 	}
 	defer lender.Close()

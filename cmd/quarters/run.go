@@ -1,0 +1,59 @@
+package main
+
+import (
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"example.com/quarters/core/launch"
+	"example.com/quarters/core/launch/projectspace"
+	"example.com/quarters/core/space"
+	"example.com/quarters/platform/proc"
+)
+
+func newRunCmd(a *app) *cobra.Command {
+	req, wanted := launch.Request{Guided: true}, projectspace.Request{}
+	c := &cobra.Command{
+		Use: "run [--] COMMAND...", Short: "Run an agent, or any command, safely in this project", Args: takes(1, anyNumber),
+		Long: `Run a command in this project's own layered space, which is made on first use.
+Your credentials are hidden, and what it writes to your home waits for review.
+It works on the project's real files, and you can take that work back.
+
+A new space can reach only the agent's own service and package registries, and
+can fetch but not push. Change that with a flag, or for good with quarters edit.
+Words after the command are the command's own.`,
+		Example: "  quarters run claude\n  quarters run --lend git codex 'fix the tests, and push a branch'\n  quarters run --fork docs claude",
+		PreRunE: a.refuseJSON,
+		RunE: a.onStore(func(store space.Store, args []string) (err error) {
+			wanted.Store, wanted.Shares = store, req.Flags.Share
+			if req.Space, err = wanted.Find(); err != nil {
+				return err
+			}
+			req.Store, req.Command, req.Anywhere = store, args, wanted.On != ""
+			return runAndOfferReview(a, req)
+		}),
+	}
+	c.Flags().SetInterspersed(false)
+	addOnFlag(a, c, &wanted.On)
+	addLaunchFlags(c, &req.Flags)
+	return c
+}
+
+func runAndOfferReview(a *app, req launch.Request) error {
+	outcome, err := a.launch(req)
+	if err != nil {
+		return err
+	}
+	a.tellWaiting(req.Space.Name, outcome)
+	hasChanges := outcome.Waiting > 0 || outcome.ChangedProject
+	if hasChanges && takeTerminalAfter(outcome) {
+		switch a.askForKey("Press r to review now, or any other key to leave.") {
+		case 'r', 'R':
+			reviewRun(a, req, outcome)
+		case ctrlC:
+			outcome.Exit = proc.Exit{Signal: syscall.SIGINT} // which must end a shell's loop
+		}
+	}
+	outcome.Exit.Mirror()
+	return nil
+}

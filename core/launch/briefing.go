@@ -1,0 +1,112 @@
+package launch
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/rand"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/quarters/assets"
+	"example.com/quarters/core/base/hostenv"
+	"example.com/quarters/core/base/settings"
+	"example.com/quarters/core/base/statefile"
+	"example.com/quarters/core/launch/inside"
+	"example.com/quarters/core/text/human"
+	"example.com/quarters/platform/disk"
+)
+
+const briefingDir = "briefing"
+
+// brief adds a few lines to the instructions of the agent that is the command, which point it to quarters status.
+// What the user has set for that themselves is never replaced.
+func (r *layeredLaunch) brief(env hostenv.Env) error {
+	how := assets.StartOf(r.agents.command).Briefing
+	_, isVarSet := env[how.Var]
+	suitsCommand := how.OnlyWith == nil || slices.ContainsFunc(r.Command, func(word string) bool { return slices.Contains(how.OnlyWith, word) })
+	if !r.Guided || !suitsCommand || isVarSet || r.setsItself(how) {
+		return nil
+	}
+	dir := filepath.Join(r.spec.RuntimeDir, briefingDir)
+	file := filepath.Join(dir, how.File)
+	if how.File != "" {
+		if err := r.writeBriefing(filepath.Join(briefingDir, how.File)); err != nil {
+			return err
+		}
+	}
+	fill := strings.NewReplacer("{text}", assets.Briefing, "{quoted text}", quoted(assets.Briefing), "{quoted file}", quoted(file), "{dir}", dir)
+	if how.Var != "" {
+		env[how.Var] = fill.Replace(how.Value)
+	}
+	r.firstArgs = nil
+	for _, flag := range how.Flags {
+		r.firstArgs = append(r.firstArgs, fill.Replace(flag))
+	}
+	return nil
+}
+
+// writeBriefing follows no link out of the runtime directory, which earlier runs could write.
+func (r *layeredLaunch) writeBriefing(rel string) error {
+	runtime, err := os.OpenRoot(r.spec.RuntimeDir)
+	if err != nil {
+		return err
+	}
+	defer runtime.Close()
+	draft := rel + "." + rand.Text()
+	return cmp.Or(runtime.MkdirAll(filepath.Dir(rel), 0o700), runtime.WriteFile(draft, []byte(assets.Briefing+"\n"), 0o600), runtime.Rename(draft, rel))
+}
+
+// setsItself reports whether the user's settings have the key that the briefing would override.
+func (r *layeredLaunch) setsItself(how assets.AgentBriefing) bool {
+	if how.Replaces == "" {
+		return false
+	}
+	paths := []string{r.layer.Ledger.Survey().Real(how.Settings)}
+	for _, move := range assets.Relocations {
+		if rest, moved := disk.Below(how.Settings, move.Usual); moved && r.Store.Host.Env[move.Var] != "" {
+			paths = append(paths, r.Store.Host.Env[move.Var]+"/"+rest)
+		}
+	}
+	return slices.ContainsFunc(paths, func(path string) bool {
+		text, _ := disk.Read(path, settings.MaxBytes) // most users have no such file
+		return bytes.Contains(text, []byte(how.Replaces))
+	})
+}
+
+func quoted(text string) string {
+	encoded, _ := json.Marshal(text) // a string always can be
+	return string(encoded)
+}
+
+// terms are what quarters status tells the run's programs of their launch.
+func (r *layeredLaunch) terms() inside.Terms {
+	terms := inside.Terms{
+		Pipe:   statefile.Name(inside.Pipe(r.spec.RuntimeDir, r.fence.Mark)),
+		Direct: statefile.Names(r.written), Lent: r.rules.Lend, Trial: r.Trial,
+	}
+	terms.Launch, terms.Command = r.commandLine()
+	return terms
+}
+
+// commandLine gives the words before and after the flags, in a command that would start a launch like this one.
+func (r *layeredLaunch) commandLine() (before string, after statefile.Name) {
+	if len(r.Command) == 0 {
+		return "quarters enter", statefile.Name(r.Space.Name)
+	}
+	after = statefile.Name(human.ShellWord(r.Command[0]))
+	if len(r.Command) > 1 {
+		after += " ..." // arguments can be long, and can hold secrets
+	}
+	switch {
+	case r.Trial:
+		return "quarters try", after
+	case r.Guided && r.Space.Fork:
+		return "quarters run --fork " + r.Space.Name, after
+	case r.Guided:
+		return "quarters run", after
+	}
+	return "quarters exec " + r.Space.Name, after
+}

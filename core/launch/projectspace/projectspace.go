@@ -1,0 +1,64 @@
+// Package projectspace finds the layered space that quarters run uses for the project around the working directory,
+// and makes it on first use. A space is known by its project's path and by what it stands on, so it may be renamed.
+package projectspace
+
+import (
+	"cmp"
+
+	"example.com/quarters/core/base/settings"
+	"example.com/quarters/core/fault"
+	"example.com/quarters/core/launch/network"
+	"example.com/quarters/core/lifecycle"
+	"example.com/quarters/core/space"
+)
+
+// Request asks for the space of the project around the working directory.
+type Request struct {
+	Store  space.Store
+	On     string   // as lifecycle.GroundFor takes it
+	Shares []string // of the launch, since one may let a directory through that is no project by itself
+}
+
+// Find returns the project's space, which it makes if there is none.
+func (r Request) Find() (space.Space, error) {
+	ground, err := lifecycle.GroundFor(r.Store, r.On)
+	if err != nil {
+		return space.Space{}, err
+	}
+	project, err := r.locate(ground)
+	if err != nil {
+		return space.Space{}, err
+	}
+	var taken []string
+	for {
+		all, err := r.Store.List()
+		if err != nil {
+			return space.Space{}, err
+		}
+		for _, listed := range all {
+			if string(listed.Project) == project.top && listed.On == ground && !listed.Fork {
+				return r.Store.Open(listed.Name)
+			}
+			taken = append(taken, listed.Name)
+		}
+		if err := r.checkPassesThrough(project); err != nil {
+			return space.Space{}, err
+		}
+		name := freeName(project.top, ground, taken)
+		setup := lifecycle.Setup{On: cmp.Or(ground, space.HostName), Project: project.top, Suggested: suggestions()}
+		made, _, err := lifecycle.CreateWith(r.Store, name, space.Layered, "", setup)
+		// Another command has taken the name meanwhile, perhaps for this very project.
+		if !fault.Is(err, fault.AlreadyExists) {
+			return made, err
+		}
+		taken = append(taken, name)
+	}
+}
+
+func suggestions() []settings.Suggestion {
+	fetching := settings.Suggestion{
+		Key: "lend", Value: []string{string(settings.LendGitRead)},
+		Comment: `Runs can fetch with your credentials, which stay outside. To let them push branches too, put "git".`,
+	}
+	return append(network.Suggestion(), fetching)
+}
