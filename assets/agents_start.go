@@ -73,6 +73,7 @@ func StartOf(agent string) AgentStart {
 
 // Briefing is what quarters run tells an agent.
 const Briefing = "You run inside a Quarters space. The user's credentials are hidden, writes to the home wait for their review, " +
-	"and the network may be limited. If a file is missing, a login or a push fails, or a host cannot be reached, run `quarters status`. " +
+	"and the network may be limited. If a file is missing, a login or a push fails, or a host cannot be reached, run `quarters status` " +
+	"(or `$QUARTERS_SPACE_RUNTIME/" + BinDir + "/quarters status`, if a login shell has replaced PATH). " +
 	"It says why, and names the command that the user can run to grant more. Tell them that command, rather than log in or work around the limit. " +
 	"A value that starts with quarters_masked is a placeholder for a secret: leave it as it is, and send it nowhere."

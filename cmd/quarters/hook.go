@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/launch"
 	"example.com/quarters/core/launch/shellhook"
@@ -11,8 +14,6 @@ import (
 	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/binding"
-	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 )
 
 // hookCalls are the hidden flags, by which the hook's own scripts call back.
@@ -123,7 +124,7 @@ func runHooked(a *app, shell, noteFile string) (err error) {
 	if err != nil {
 		return fmt.Errorf("this shell stays outside %s: %w", name, err)
 	}
-	a.tellWaiting(name, outcome)
+	a.tellWaiting(req, outcome)
 	left, err := shellhook.PassOn(req.Store.RuntimeDir(req.Space), noteFile)
 	if !left && err == nil {
 		a.notice("Left " + name + ", but not its directory. Go back in with: quarters enter .")

@@ -74,14 +74,15 @@ func runLaunch(a *app, req launch.Request) error {
 	if err != nil {
 		return err
 	}
-	a.tellWaiting(req.Space.Name, outcome)
+	a.tellWaiting(req, outcome)
 	outcome.Exit.Mirror()
 	return nil
 }
 
-func (a *app) tellWaiting(name string, outcome launch.Outcome) {
-	if outcome.Waiting > 0 && isTerminal(os.Stderr) {
-		a.notice(fmt.Sprintf("%s in %s. Review with: quarters home %[2]s", human.Waiting(outcome.Waiting), name))
+// tellWaiting spares a script, which has named its space and knows where to look.
+func (a *app) tellWaiting(req launch.Request, outcome launch.Outcome) {
+	if outcome.Waiting > 0 && (req.Guided || isTerminal(os.Stderr)) {
+		a.notice(fmt.Sprintf("%s in %s. Review with: quarters home %[2]s", human.Waiting(outcome.Waiting), req.Space.Name))
 	}
 }
 

@@ -44,7 +44,7 @@ func runAndOfferReview(a *app, req launch.Request) error {
 	if err != nil {
 		return err
 	}
-	a.tellWaiting(req.Space.Name, outcome)
+	a.tellWaiting(req, outcome)
 	hasChanges := outcome.Waiting > 0 || outcome.ChangedProject
 	if hasChanges && takeTerminalAfter(outcome) {
 		switch a.askForKey("Press r to review now, or any other key to leave.") {

@@ -55,8 +55,15 @@ func (r *layeredLaunch) writeBriefing(rel string) error {
 		return err
 	}
 	defer runtime.Close()
-	draft := rel + "." + rand.Text()
-	return cmp.Or(runtime.MkdirAll(filepath.Dir(rel), 0o700), runtime.WriteFile(draft, []byte(assets.Briefing+"\n"), 0o600), runtime.Rename(draft, rel))
+	write := func() error {
+		draft := rel + "." + rand.Text()
+		return cmp.Or(runtime.MkdirAll(filepath.Dir(rel), 0o700), runtime.WriteFile(draft, []byte(assets.Briefing+"\n"), 0o600), runtime.Rename(draft, rel))
+	}
+	if write() == nil {
+		return nil
+	}
+	// A run has left something in the way.
+	return cmp.Or(runtime.RemoveAll(briefingDir), write())
 }
 
 // setsItself reports whether the user's settings have the key that the briefing would override.
