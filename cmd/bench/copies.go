@@ -10,8 +10,8 @@ func copyRows(b *bench) {
 	got := b.turns(7, script("quarters clone src new$$").after("sync"),
 		script("cp -a "+source+" $(mktemp -dp .); sync -f .").after("sync"),
 		script("to=$(mktemp -dp $PWD); cd "+source+"/data; ls | xargs -P $(nproc) -n 8 cp -at $to; sync -f .").after("sync"))
-	b.faster("clone of 33,000 entries, 540 MB, against cp -a", got[0], got[1], 2)
-	b.beside("  cp -a, against itself on all cores", got[1], got[2])
+	b.atMost("clone of 540 MB, against cp -a on all cores", got[0], got[2], 1)
+	b.beside("  against one cp -a", got[0], got[1])
 
 	b.sh("quarters snapshot create src first; restic -q -r repo init; restic -q -r repo backup " + source + "; cp -a " + source + " copy")
 	got = b.turns(5, run("quarters snapshot create src").after("sync"),

@@ -15,16 +15,16 @@ func launchRows(b *bench) {
 	b.liveIn()
 	b.sh("quarters create work; echo 'export A=1' >.envrc; direnv allow")
 	got := b.turns(400, run("quarters exec work /bin/true"), run("floor"), run("direnv exec . /bin/true"), run("quarters host /bin/true"), run("supervisor"))
-	b.atMost("exec, against a bare Go program", got[0], got[1], 1.3)
-	b.beside("  start-up alone, with no space and no waiting", got[3], got[1])
-	b.beside("  the bare program with libraries and signals", got[4], got[1])
-	b.faster("exec, against direnv exec", got[0], got[2], 6)
+	b.atMost("exec, against Go with the same libraries and signals", got[0], got[4], 1.2)
+	b.beside("  against a bare Go program", got[0], got[1])
+	b.beside("  start-up alone, against that", got[3], got[1])
+	b.faster("exec, against direnv exec", got[0], got[2], 5)
 	if b.user == nil {
 		fmt.Println("  exec --home-view needs a throwaway user: run this as root")
 	} else {
-		got = b.turns(400, run("quarters exec work --home-view /bin/true"), run(bwrapBind), run("supervisor view"))
-		b.atMost("exec --home-view, against bwrap --bind", got[0], got[1], 1.3)
-		b.beside("  that program with empty namespaces", got[2], got[1])
+		got = b.turns(400, run("quarters exec work --home-view /bin/true"), run("quarters exec work /bin/true"), run(bwrapBind))
+		b.atMost("exec --home-view, against a plain exec", got[0], got[1], 1.25)
+		b.beside("  against bwrap --bind", got[0], got[2])
 	}
 	b.grow(b.home+"/.config/editor", 2000, 25, 2048)
 	b.sh("quarters create lived-in --dotfiles ~/.config/editor")

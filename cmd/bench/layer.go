@@ -19,9 +19,16 @@ func layerRows(b *bench) {
 	inLarge := "env HOME=" + large + " " + b.root + "/bin/"
 	b.sh("quarters create over --layer;" + inLarge + "quarters create over --layer")
 	got := b.turns(200, run(launchOver), run(bwrapBind))
-	b.atMost("exec on the overlay, against bwrap --bind", got[0], got[1], 5)
+	b.atMost("exec on the overlay, against bwrap --bind", got[0], got[1], 3.5)
+
+	b.sh("quarters run true")
+	got = b.turns(100, run("quarters run /bin/true"), run(launchOver), run("quarters run quarters status"))
+	b.beside("run, with its limit and its lend, against that exec", got[0], got[1])
+	b.beside("  status inside it, against that run", got[2], got[0])
+
 	// Small files with no ending could all be tokens, so a launch looks at each.
-	b.beside("  with 200,000 files that the search must watch", b.turns(9, run(inLarge+launchOver))[0], got[1])
+	got = b.turns(9, run(inLarge+launchOver), run("du -s "+large))
+	b.atMost("exec with 200,000 files to watch, against du -s", got[0], got[1], 0.6)
 
 	const edit = `for i in $(seq 0 99); do echo x >>~/data/d0/e$((i/25))/f$i; done`
 	b.sh(inLarge + "quarters exec over -- sh -c '" + edit + "'")

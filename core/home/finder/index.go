@@ -7,7 +7,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"example.com/quarters/core/home/secret/detect"
@@ -63,9 +62,8 @@ func saveIndex(path, key string, roots []node) {
 	}
 }
 
-// appendNodes writes a count, and then each node with its children.
+// appendNodes writes a count, and then each node with its quiet files and its other children.
 func appendNodes(data []byte, nodes []node) []byte {
-	nodes = slices.DeleteFunc(nodes, func(n node) bool { return n.kind == binaryFile && n.verdict.Reason == detect.Nothing })
 	data = binary.LittleEndian.AppendUint32(data, uint32(len(nodes)))
 	for _, n := range nodes {
 		maskable := byte(0)
@@ -74,9 +72,24 @@ func appendNodes(data []byte, nodes []node) []byte {
 		}
 		data = append(data, n.name+"\x00"+n.verdict.Suffix+"\x00"...)
 		data = append(data, byte(n.kind), byte(n.zone), byte(n.verdict.Reason), maskable)
-		data = appendNodes(binary.LittleEndian.AppendUint64(data, n.stamp), n.children)
+		data = appendChildren(binary.LittleEndian.AppendUint64(data, n.stamp), n)
 	}
 	return data
+}
+
+func appendChildren(data []byte, n node) []byte {
+	var newlyQuiet []byte
+	var others []node
+	for _, child := range n.children {
+		switch {
+		case n.kind == directory && child.isQuiet():
+			newlyQuiet = appendQuiet(newlyQuiet, &child)
+		case child.kind != binaryFile || child.verdict.Reason != detect.Nothing:
+			others = append(others, child)
+		}
+	}
+	data = binary.LittleEndian.AppendUint32(data, uint32(len(n.quiet)+len(newlyQuiet)))
+	return appendNodes(append(append(data, n.quiet...), newlyQuiet...), others)
 }
 
 // A decoder reads what appendNodes wrote. Once it is damaged, its results mean nothing.
@@ -100,6 +113,7 @@ func (d *decoder) nodes() []node {
 		n.kind, n.zone = kind(d.number(1)), zone(d.number(1))
 		n.verdict.Reason, n.verdict.Maskable = detect.Reason(d.number(1)), d.number(1) == 1
 		n.stamp = d.number(8)
+		n.quiet = quietFiles(d.bytes(d.number(4)))
 		n.children = d.nodes()
 	}
 	return nodes
@@ -108,6 +122,15 @@ func (d *decoder) nodes() []node {
 func (d *decoder) text() (text string) {
 	text, rest, ended := strings.Cut(d.rest, "\x00")
 	d.rest, d.damaged = rest, d.damaged || !ended
+	return text
+}
+
+func (d *decoder) bytes(count uint64) (text string) {
+	if count > uint64(len(d.rest)) {
+		d.damaged = true
+		return ""
+	}
+	text, d.rest = d.rest[:count], d.rest[count:]
 	return text
 }
 

@@ -27,7 +27,8 @@ type node struct {
 	// stamp is that of the version that was read. Zero stands for none.
 	stamp    uint64
 	verdict  detect.Verdict
-	children []node // by name; for a link, its target
+	children []node     // by name; for a link, its target
+	quiet    quietFiles // more children, which are not in that list
 }
 
 type kind uint8
@@ -66,7 +67,7 @@ func (w *walker) each(nodes []node, in spot) error {
 	for i := range nodes {
 		n, at := &nodes[i], in.child(nodes[i].name)
 		var err error
-		if n.stamp == 0 || len(n.children) > worthSharing {
+		if n.stamp == 0 || len(n.children) > worthSharing || len(n.quiet) > worthSharing*usualQuietBytes {
 			err = w.pool.Share(func() error { return w.visit(n, at) })
 		} else {
 			err = w.visit(n, at)
@@ -81,13 +82,16 @@ func (w *walker) each(nodes []node, in spot) error {
 // worthSharing is the number of entries past which a known directory goes to another worker. That costs as much as several stats.
 const worthSharing = 3
 
+// usualQuietBytes is about what one of the quietFiles takes.
+const usualQuietBytes = 20
+
 // visit brings a node up to date, notes what it holds, and goes on to its children.
 func (w *walker) visit(n *node, at spot) error {
 	if n.kind == link {
 		return w.visitLink(n, at)
 	}
 	if err := w.refresh(n, at); err != nil {
-		n.stamp, n.verdict, n.children = 0, detect.Verdict{}, nil
+		n.stamp, n.verdict, n.children, n.quiet = 0, detect.Verdict{}, nil, ""
 		if errors.Is(err, syscall.ENAMETOOLONG) && at.far != nil {
 			note(w, &w.found.Hits, at.hit(detect.Verdict{Reason: detect.Unsearched}))
 		}
@@ -105,6 +109,9 @@ func (w *walker) visit(n *node, at spot) error {
 	}
 	if n.zone == hiddenTop && n.kind == directory {
 		note(w, &w.found.Listed, statefile.Name(at.path))
+	}
+	if n.quiet != "" && !w.staysQuiet(n, at) {
+		n.unpack()
 	}
 	children := n.children
 	if w.Index == "" {
@@ -125,6 +132,7 @@ func (w *walker) refresh(n *node, at spot) error {
 	}
 	n.stamp = stamp
 	w.changed.Store(true)
+	n.unpack()
 	switch {
 	case n.kind != directory:
 		n.verdict, err = w.read(n, at, status)
