@@ -18,6 +18,7 @@ import (
 	"example.com/quarters/platform/proc/proctest"
 	"example.com/quarters/tui/session"
 	"example.com/quarters/tui/task"
+	"example.com/quarters/tui/views/spacesview"
 )
 
 // driver runs the model on a real store, with no terminal and no timers, so that a seed replays exactly.
@@ -28,6 +29,8 @@ type driver struct {
 	model         *model
 	width, height int
 	lines         []string
+	clipboard     string
+	launched      spacesview.Launch // the last
 	checkFrame    func()
 }
 
@@ -86,7 +89,7 @@ func (d *driver) open() {
 	opened, err := session.New(d.store)
 	must(d.tb, err)
 	d.tb.Cleanup(opened.Close)
-	d.model = newModel(opened, d, Options{Enter: enterNothing})
+	d.model = newModel(opened, d, Options{Enter: d.enterNothing})
 	d.run(d.model.Init())
 }
 
@@ -146,6 +149,7 @@ func (d *driver) expect(text string) {
 
 func (d *driver) Size() (width, height int) { return d.width, d.height }
 func (d *driver) Forget()                   {}
+func (d *driver) Copy(text string)          { d.clipboard = text }
 func (d *driver) Returned()                 {}
 
 func (d *driver) Draw(lines []string) {
@@ -158,6 +162,7 @@ func (d *driver) Draw(lines []string) {
 // Lend acts as a shell or an editor that is left at once.
 func (d *driver) Lend(_ *exec.Cmd, then tea.ExecCallback) tea.Cmd { return task.Send(then(nil)) }
 
-func enterNothing(string, []string) (*exec.Cmd, func(error) ([]string, error)) {
-	return nil, func(ended error) ([]string, error) { return nil, ended }
+func (d *driver) enterNothing(launch spacesview.Launch) (*exec.Cmd, func(error) (spacesview.Outcome, error)) {
+	d.launched = launch
+	return nil, func(ended error) (spacesview.Outcome, error) { return spacesview.Outcome{Space: launch.Space}, ended }
 }

@@ -36,6 +36,7 @@ type terminal interface {
 	Size() (width, height int)
 	Draw(lines []string)
 	Forget()
+	Copy(text string)
 	Lend(program *exec.Cmd, then tea.ExecCallback) tea.Cmd
 	Returned()
 }
@@ -57,16 +58,17 @@ type model struct {
 	size     widget.Size
 	views    []view
 	review   *reviewview.Model
+	doctor   *doctorview.Model
 	activity *activityview.Model
 	tab      int
 	ended    error
 }
 
 func newModel(d *session.Desk, t terminal, opts Options) *model {
-	m := &model{desk: d, terminal: t, review: reviewview.New(d)}
+	m := &model{desk: d, terminal: t, review: reviewview.New(d), doctor: doctorview.New(d)}
 	spaces := spacesview.New(d, opts.Enter, m.openReview)
 	m.activity = activityview.New(d, m.openReview)
-	m.views = []view{spaces, m.review, doctorview.New(d), m.activity}
+	m.views = []view{spaces, m.review, m.doctor, m.activity}
 	if name, err := binding.NameHere(d.Store); err == nil {
 		spaces.Select(name)
 	}
@@ -99,6 +101,8 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		return m, m.terminal.Lend(msg.Program, func(err error) tea.Msg {
 			return task.Then(func() tea.Cmd { m.measure(); return msg.Then(err) })
 		})
+	case task.Copy:
+		m.terminal.Copy(string(msg))
 	case Signalled:
 		m.ended = msg
 		return m, tea.Quit
@@ -186,7 +190,7 @@ func (m *model) globalKeys() keys.Table {
 		keys.Bind("esc", "Go back: leave the pane, clear the search, marks or filter, then return to Spaces", show(spacesTab)),
 		keys.Bind("ctrl+r ctrl+l", "Read everything again, and redraw", func() tea.Cmd { m.measure(); return m.desk.RefreshAll() }),
 		keys.Bind("ctrl+z", "Suspend", suspend),
-		keys.Bind("?", "Show the keys", keys.Just(func() { m.desk.Help(m.viewKeys()) })).Footer("help"),
+		keys.Bind("?", "Show the keys and the signs", keys.Just(func() { m.desk.Help(m.viewKeys()) })).Footer("help"),
 		m.quit(),
 	}}
 }
@@ -198,6 +202,9 @@ func (m *model) quit() keys.Binding {
 func (m *model) show(tab int) {
 	if tab == reviewTab && m.tab != tab {
 		m.review.Open("")
+	}
+	if tab == doctorTab && m.tab != tab {
+		m.doctor.Open()
 	}
 	m.switchTo(tab)
 }

@@ -185,7 +185,7 @@ func TestAgentsInAHomeViewOrConfinedHaveTheirOwnServers(t *testing.T) {
 		session := w.agentRuns(t, "$RUN", "codex", "inside", "")
 		session.expect("All done.")
 		quitCodex(session)
-		eventually(t, "the server to end", func() bool { return !strings.Contains(w.ok("status", "s"), "codex") })
+		eventually(t, "the server to end", func() bool { return !strings.Contains(w.ok("status"), "codex") })
 		w.agentRuns(t, "", "codex", "later", "")
 	}, "confined", "home-view")
 }

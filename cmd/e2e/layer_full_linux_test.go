@@ -109,7 +109,7 @@ func TestTheManagerDiscardsOnAFullDisk(t *testing.T) {
 	onSmallDisks(t, func(t *testing.T, w *world) {
 		w.in(layerSpace, `cd; `+fillBlocks)
 		term := w.manager(100, 30)
-		term.step("2", "filler")
+		term.step("2", "[ ] + ~/filler")
 		term.step("d", "Discard")
 		term.step("y", "Discarded")
 		if _, err := os.Lstat(w.home + "/.quarters/spaces/agent/home/filler"); !os.IsNotExist(err) {

@@ -40,7 +40,7 @@ func TestStatusAndTheManagerOnlyRead(t *testing.T) {
 		wantMentions(t, status, "2 changes wait")
 		wantNone(t, status, ".claude.json") // its login goes home unasked
 		term := w.manager(100, 30)
-		term.step("2", "note")
+		term.step("2", "+ ~/note")
 		term.expect("settings.json")
 		sameTree(t, "after looking", before, w.stamps())
 

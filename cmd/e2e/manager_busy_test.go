@@ -63,7 +63,7 @@ func TestManagerFollowsARunAndNamesIt(t *testing.T) {
 		shell.runs("echo three > ~/.a")
 		term.expect("Review (3)")
 		eventually(t, "the new row, with the cursor and the mark where they were", func() bool {
-			return regexp.MustCompile(`~/\.a .* sh .*\n.*\[x\] \+ ~/\.m .* env sh.*\n.*> \[ \] \+ ~/\.n`).MatchString(term.screen())
+			return regexp.MustCompile(`agent · sh.*● running.*\n.*~/\.a .*\n.*agent · env sh.*\n.*\[x\] \+ ~/\.m .*\n.*> \[ \] \+ ~/\.n`).MatchString(term.screen())
 		})
 		term.stepAway("/env\r", "~/.a")
 		term.step("A", "Applied 2 changes")

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"encoding/base64"
 	"strings"
 	"testing"
 )
@@ -14,6 +15,11 @@ func TestManagerMakesAKeyAndDoesNotCountItsAgent(t *testing.T) {
 	term.stepAway(keyEnter, "Add this to your account")
 	term.expect("Public keys")
 	wantMentions(t, term.screen(), "Ada <ada@acme.example>", "with ~/.ssh/id_ed25519", "ssh-ed25519")
+	term.step("y", "Copied id_ed25519.pub")
+	key := strings.TrimSpace(w.read(".quarters/spaces/acme/home/.ssh/id_ed25519.pub"))
+	eventually(t, "the key on the clipboard", func() bool {
+		return strings.Contains(term.output(), "\x1b]52;c;"+base64.StdEncoding.EncodeToString([]byte(key))+"\a")
+	})
 	w.in("acme", "ssh-add -q")
 	term.expect("its own agent")
 	term.expect("○ free")
@@ -64,11 +70,11 @@ func TestManagerOffersTheDirectoriesThatGitNames(t *testing.T) {
 		done
 		git init -q code/acme/app; git init -q code/globex/app`)
 	term := w.manager(100, 30)
-	term.expect("> ~/code/acme")
+	term.expect("~/code/globex")
 	if strings.Contains(term.screen(), "gone") {
 		t.Error("a directory that is not there is offered")
 	}
-	term.step("j\r", "New space")
+	term.step("G\r", "as git has it there")
 	term.step("\r", "Taken from the host")
 	wantMentions(t, term.screen(), "Ada <ada@globex.example>", "Bound ~/code/globex to globex", "~/.quarters/bindings/guard.gitconfig")
 	term.stepAway(keyEnter, "Taken from the host")

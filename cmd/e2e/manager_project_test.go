@@ -107,3 +107,24 @@ func TestManagerFollowsAProjectAndLeavesOutAnAgentsOwnData(t *testing.T) {
 	term.step("r", "Restored")
 	w.wantInHome(".claude/projects/a.jsonl", "{}\n")
 }
+
+func TestManagerRunsAnAgentFromItsFirstScreen(t *testing.T) {
+	t.Parallel()
+	need(t, "git")
+	w := newWorld(t)
+	w.sh(`git init -q ~/web; mkdir bin; printf '#!/bin/sh\necho "$QUARTERS_SPACE" > note\n' > bin/aider; chmod +x bin/aider`)
+	w.env = append(w.env, "PATH="+w.dir+"/bin:/usr/bin:/bin")
+	w.dir = w.home
+	term := w.manager(110, 30)
+	term.step(keyEnter, "aider")
+	term.step(keyEnter, "is no project")
+	term.stepAway(keyEsc, "is no project")
+	term.step("\t~/nowhere\r", "is no directory")
+	term.stepAway(keyEsc, "is no directory")
+	term.step("\x15~/web\r", "Press enter to go back")
+	term.step(keyEnter, "After the run in web")
+	term.step("r", "web · aider in ~/web")
+	w.wantInHome("web/note", "web\n")
+	term.step("1", "Project    ~/web")
+	term.step("!pwd\r", w.home+"/web")
+}

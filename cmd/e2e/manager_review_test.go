@@ -178,3 +178,18 @@ func TestManagerOpensOnATrial(t *testing.T) {
 	term.step("q", "can be taken back")
 	w.wantInHome(".zshrc", "from-trial\n")
 }
+
+func TestManagerTriesAnInstallerFromItsFirstScreen(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	term := w.manager(100, 24)
+	term.step("Gk\r", "Paste the line")
+	term.step("true\r", "Press enter to go back")
+	term.step(keyEnter, "It changed nothing in your home")
+	term.step(keyEnter, "Paste the line")
+	term.step("echo installed | cat > ~/.tool\r", "Press enter to go back")
+	term.step(keyEnter, "+ installed")
+	wantText(t, w.sh("ls -A ~"), ".quarters")
+	term.step("a", "Applied ~/.tool")
+	w.wantInHome(".tool", "installed\n")
+}

@@ -72,7 +72,7 @@ func TestManagerFromNothingToAShell(t *testing.T) {
 	need(t, "git")
 	w := newWorld(t)
 	term := w.manager(100, 24)
-	term.expect("Press n to make your first")
+	term.expect("What would you like to do?")
 	term.step("nhost", "is reserved")
 	term.step("\x15wo rk", "has a character other than")
 	term.step("\x15work\r", "Created work")

@@ -48,8 +48,8 @@ func runDoctor(a *app, store space.Store, names []string, probe bool) error {
 		if err != nil {
 			return err
 		}
-		repositories, troubles := doctor.Repositories(store, listed)
-		d.space, d.repositories, d.findings = name, repositories, append(doctor.Check(store, listed), troubles...)
+		checkup := doctor.CheckUp(store, listed)
+		d.space, d.repositories, d.findings = name, checkup.Repositories, checkup.Findings
 	}
 	d.findings = append(d.findings, doctor.Leftovers(store)...)
 	d.platform, d.tools = doctor.Platform(store), doctor.Tools(a.host)

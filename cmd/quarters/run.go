@@ -13,6 +13,12 @@ import (
 
 func newRunCmd(a *app) *cobra.Command {
 	req, wanted := launch.Request{Guided: true}, projectspace.Request{}
+	prepare := func(store space.Store, command []string) (err error) {
+		wanted.Store, wanted.Shares = store, req.Flags.Share
+		req.Store, req.Command, req.Anywhere = store, command, wanted.On != ""
+		req.Space, err = wanted.Find()
+		return err
+	}
 	c := &cobra.Command{
 		Use: "run [--] COMMAND...", Short: "Run an agent, or any command, safely in this project", Args: takes(1, anyNumber),
 		Long: `Run a command in this project's own layered space, which is made on first use.
@@ -24,18 +30,22 @@ can fetch but not push. Change that with a flag, or for good with quarters edit.
 Words after the command are the command's own.`,
 		Example: "  quarters run claude\n  quarters run --lend git codex 'fix the tests, and push a branch'\n  quarters run --fork docs claude",
 		PreRunE: a.refuseJSON,
-		RunE: a.onStore(func(store space.Store, args []string) (err error) {
-			wanted.Store, wanted.Shares = store, req.Flags.Share
-			if req.Space, err = wanted.Find(); err != nil {
+		RunE: a.onStore(func(store space.Store, args []string) error {
+			if err := prepare(store, args); err != nil {
 				return err
 			}
-			req.Store, req.Command, req.Anywhere = store, args, wanted.On != ""
 			return runAndOfferReview(a, req)
 		}),
 	}
 	c.Flags().SetInterspersed(false)
 	addOnFlag(a, c, &wanted.On)
 	addLaunchFlags(c, &req.Flags)
+	launchForManager(a, c, &req, func(store space.Store, args []string) (launch.Outcome, error) {
+		if err := prepare(store, args); err != nil {
+			return launch.Outcome{}, err
+		}
+		return launch.Run(req)
+	})
 	return c
 }
 

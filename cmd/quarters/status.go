@@ -43,6 +43,7 @@ type statusJSON struct {
 	Waiting    int            `json:"waiting"`
 	Layer      *layerJSON     `json:"layer,omitempty"`
 	Bound      []string       `json:"bound,omitempty"`
+	Details    *detailsJSON   `json:"details,omitempty"`
 }
 
 func holderToJSON(h holders.Holder) holderJSON {
@@ -51,7 +52,7 @@ func holderToJSON(h holders.Holder) holderJSON {
 }
 
 func statusToJSON(s status.Space) statusJSON {
-	status := statusJSON{listedToJSON(s.Listed), s.Current, leaseState(s), each(s.Holders, holderToJSON), orEmpty(s.Lent), orEmpty(s.Ports), len(s.Waiting()), nil, each(s.Bound, spelledPath)}
+	status := statusJSON{listedToJSON(s.Listed), s.Current, leaseState(s), each(s.Holders, holderToJSON), orEmpty(s.Lent), orEmpty(s.Ports), len(s.Waiting()), nil, each(s.Bound, spelledPath), nil}
 	if s.Review != nil {
 		status.Layer = new(layerToJSON(s.Review))
 	}
@@ -68,7 +69,8 @@ func leaseState(s status.Space) string {
 func newStatusCmd(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "status [NAME]", Short: "Show what runs in each space, and what waits for review", Args: takes(0, 1),
-		Long: `Show what runs in each space, and what waits for review.
+		Long: `Show what runs in each space, and what waits for review. With a name, also show
+that space's size, and its author, keys and unpushed work, or its project and last run.
 
 Programs that outlived their launch, such as a tmux server, show as detached.
 Finding those is best effort: one that clears its environment can be missed.
@@ -108,7 +110,16 @@ func runStatus(a *app, store space.Store, names []string) error {
 		CurrentSpace string       `json:"current_space"`
 		Spaces       []statusJSON `json:"spaces"`
 	}{a.currentSpace(), asJSON(a, statuses, statusToJSON)}
-	return a.emit(result, func(out *printer) { printStatus(out, statuses) })
+	var named *details
+	if len(names) > 0 && statuses[0].Damage == nil {
+		if named, err = findDetails(store, statuses[0].Space); err != nil {
+			return err
+		}
+	}
+	if named != nil && a.json {
+		result.Spaces[0].Details = named.toJSON(statuses[0].Kind)
+	}
+	return a.emit(result, func(out *printer) { printStatus(out, statuses, named) })
 }
 
 func namedOrAll(store space.Store, names []string) ([]space.Listed, error) {
@@ -119,7 +130,7 @@ func namedOrAll(store space.Store, names []string) ([]space.Listed, error) {
 	return []space.Listed{found}, err
 }
 
-func printStatus(out *printer, statuses []status.Space) {
+func printStatus(out *printer, statuses []status.Space, named *details) {
 	if len(statuses) == 0 {
 		out.hint("No spaces yet. Make one with: quarters create NAME")
 		return
@@ -137,6 +148,9 @@ func printStatus(out *printer, statuses []status.Space) {
 		}
 		return []string{s.Name, kind, leaseState(s), strconv.Itoa(len(s.Holders)), waiting, backend, remark}
 	}))
+	if named != nil {
+		named.print(out, statuses[0].Space)
+	}
 	for _, s := range statuses {
 		if len(s.Bound) > 0 {
 			out.line("\n%s is bound to %s", out.paint(bold, s.Name), strings.Join(each(s.Bound, out.path), ", "))

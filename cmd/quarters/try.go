@@ -32,7 +32,24 @@ through.`,
 	c.Flags().SetInterspersed(false)
 	addOnFlag(a, c, &on)
 	addLaunchFlags(c, &req.Flags)
+	launchForManager(a, c, &req, func(_ space.Store, args []string) (launch.Outcome, error) {
+		req.Command = args
+		return tryForManager(&req)
+	})
 	return c
+}
+
+// tryForManager leaves the review to the manager that waits. It empties the request's space if that is gone.
+func tryForManager(req *launch.Request) (outcome launch.Outcome, err error) {
+	if req.Space, err = lifecycle.CreateTrial(req.Store, ""); err != nil {
+		return outcome, err
+	}
+	outcome, err = launch.Run(*req)
+	kept, endErr := lifecycle.EndTrial(req.Store, req.Space)
+	if kept == nil {
+		req.Space = space.Space{}
+	}
+	return outcome, errors.Join(err, endErr)
 }
 
 func runTry(a *app, req launch.Request, on string) (err error) {

@@ -3,9 +3,7 @@ package client
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"example.com/quarters/core/base/hostenv"
@@ -71,18 +69,8 @@ func Inspect(store space.Store, sp space.Space, sealed bool) (found []Repository
 	}
 	in.ssh = &resolver{env: in.env}
 	in.bindings, _ = binding.Load(store) // doctor reports damage by itself
-	tops, complete := map[string]bool{}, true
-	for _, dir := range in.bindings.Of(sp.Name) {
-		names, all := findRepositories(dir, func(path string) bool {
-			b, _ := in.bindings.CleanAt(path)
-			return b.Space != sp.Name
-		})
-		for _, name := range names {
-			tops[filepath.Join(dir, name)] = true
-		}
-		complete = complete && all
-	}
-	return work.Map(slices.Sorted(maps.Keys(tops)), in.repository), complete
+	tops, complete := boundWorkTrees(in.bindings, sp.Name)
+	return work.Map(tops, in.repository), complete
 }
 
 func (r *Repository) trouble(hint, format string, args ...any) {

@@ -4,9 +4,12 @@ import (
 	"path/filepath"
 	"slices"
 
+	"example.com/quarters/assets"
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/space/recent"
 	"example.com/quarters/core/text/human"
+	"example.com/quarters/platform/proc"
 )
 
 // LastCommands lists what has run in a space, to be offered again: the lines that were
@@ -32,4 +35,18 @@ func LastCommands(s Space) []string {
 		return slices.ContainsFunc(typed, func(own string) bool { return human.CommandLine(recent.Command(own, s.DefaultShell)) == line })
 	})
 	return recent.Distinct(typed, ran)
+}
+
+// InstalledAgents lists the commands of the known agents that the host has.
+func InstalledAgents(h hostenv.Host) (commands []string) {
+	for _, agent := range assets.Agents {
+		isInstalled := func(command string) bool {
+			_, err := proc.Look(command, h.Env["PATH"])
+			return err == nil
+		}
+		if i := slices.IndexFunc(agent.Commands, isInstalled); i >= 0 {
+			commands = append(commands, agent.Commands[i])
+		}
+	}
+	return commands
 }

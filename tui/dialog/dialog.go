@@ -154,20 +154,25 @@ func (s *Stack) Ask(q Question) {
 	s.push(m)
 }
 
-// Help lists every key of the tables.
+// Help lists every key and sign of the tables.
 func (s *Stack) Help(tables []keys.Table) {
+	const gap = 2
 	var text widget.Text
 	for _, table := range keys.Titled(tables) {
 		text.Heading(table.Title)
-		keyWidth := len("enter  ")
+		entries := slices.Clone(table.Signs)
 		for _, b := range table.Bindings {
-			keyWidth = max(keyWidth, len(b.Help().Key)+2)
+			entries = append(entries, keys.Sign{Mark: b.Help().Key, Ink: theme.Accent, Meaning: b.Help().Desc})
 		}
-		for _, b := range table.Bindings {
-			text.Item(theme.Accent.Paint(widget.Fit(b.Help().Key, keyWidth)), theme.Plain, b.Help().Desc)
+		markWidth := len("enter")
+		for _, entry := range entries {
+			markWidth = max(markWidth, widget.Width(entry.Mark))
+		}
+		for _, entry := range entries {
+			text.Item(entry.Ink.Paint(widget.Fit(entry.Mark, markWidth+gap)), theme.Plain, entry.Meaning)
 		}
 	}
-	s.Tell("Keys", text)
+	s.Tell("Help", text)
 }
 
 // Says is text of one plain paragraph.

@@ -7,6 +7,8 @@ import (
 
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
+
+	"example.com/quarters/tui/theme"
 )
 
 // Binding is one action and its keys.
@@ -62,8 +64,16 @@ func (b Binding) First() string {
 type Table struct {
 	Title    string
 	Bindings []Binding
+	Signs    []Sign           // that the help explains
 	Typed    func(tea.KeyMsg) // takes the keys that have no binding, where there is a text field
 	early    bool
+}
+
+// Sign is a mark on the screen, and what it means.
+type Sign struct {
+	Mark    string
+	Ink     theme.Ink
+	Meaning string
 }
 
 // Dispatch runs the first binding of a key.

@@ -68,6 +68,11 @@ func (s *Screen) Release() error {
 // Forget makes the next frame draw every line.
 func (s *Screen) Forget() { s.shown = nil }
 
+// Copy asks the terminal to put text on the clipboard, which works over ssh too. No terminal says whether it did.
+func (s *Screen) Copy(text string) {
+	_, _ = s.tty.WriteString(ansi.SetSystemClipboard(text)) // as in Draw
+}
+
 // Draw writes the lines that differ from the last frame. Each must fill the width.
 func (s *Screen) Draw(lines []string) {
 	if s.cooked == nil {

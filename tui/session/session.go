@@ -10,6 +10,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"example.com/quarters/core/layer/project"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/status"
 	"example.com/quarters/core/text/human"
@@ -28,6 +29,7 @@ type Desk struct {
 	Activity        status.Activity
 	Seen            time.Time // when the user last looked at the refusals in it
 	Store           space.Store
+	WorkingDir      string
 	Notice          widget.Text // stays until the next key
 	OnScreen        []string    // spaces to watch closely; replace the slice, as a look may be reading it
 	Rereads         int         // how often the user has asked to read everything again
@@ -45,7 +47,7 @@ func New(store space.Store) (*Desk, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Desk{Store: store, Seen: status.Seen(store), watcher: status.New(store)}
+	d := &Desk{Store: store, WorkingDir: project.WorkingDir(store.Host), Seen: status.Seen(store), watcher: status.New(store)}
 	d.life, d.end = context.WithCancel(context.Background())
 	d.Spaces = make([]status.Space, len(listed))
 	for i := range listed {
@@ -104,6 +106,9 @@ func (d *Desk) MarkSeen() {
 	d.Seen = now
 	d.jobs.Go(func() { _ = status.MarkSeen(d.Store, now) })
 }
+
+// Moment is for a Survey.
+func (d *Desk) Moment() task.Moment { return task.Moment{Revision: d.Revision, Rereads: d.Rereads} }
 
 // Status returns a space as last seen.
 func (d *Desk) Status(name string) (status.Space, bool) {

@@ -26,6 +26,9 @@ type Handover struct {
 	Then    func(error) tea.Cmd
 }
 
+// Copy is a message that has the root model put text on the clipboard.
+type Copy string
+
 // Send is the command that only delivers a message.
 func Send(msg tea.Msg) tea.Cmd { return func() tea.Msg { return msg } }
 

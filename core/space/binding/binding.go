@@ -165,8 +165,11 @@ func (t Table) OthersDirs(layer space.Space) (dirs []string) {
 }
 
 // StartDir says where a shell of a space starts instead of the working directory, if it does.
-// That is from the real home's own directory and, with leaveOthers, from another space's.
+// That is from the real home's own directory and, with leaveOthers, from another space's, or from outside a layer's own project.
 func (t Table) StartDir(sp space.Space, leaveOthers bool) (dir string, moves bool) {
+	if project := string(sp.Project); leaveOthers && project != "" {
+		return project, !disk.Within(workingDir(), project) && disk.IsDir(project)
+	}
 	home, _ := t.store.Host.RealHome()
 	b, bound := t.Here()
 	inAnothers := bound && b.Space != sp.Name

@@ -3,6 +3,7 @@ package losses
 
 import (
 	"cmp"
+	"context"
 	"path"
 	"strings"
 
@@ -38,7 +39,7 @@ func Of(store space.Store, found space.Listed) Report {
 		r.Summary = "its home, keys and snapshots"
 	}
 	held, complete := search(found.Home())
-	r.Repositories = withUnsavedWork(store.Host, found.Home(), held.repositories)
+	r.Repositories = WithUnsavedWork(context.Background(), store.Host, found.Home(), held.repositories)
 	r.PrivateKeys, r.OwnFiles, r.Unsearched = held.privateKeys, held.ownFiles, !complete
 	layers, _ := store.LayersOn(found.Name)
 	for _, layer := range layers {

@@ -6,40 +6,26 @@ import (
 	"slices"
 
 	"example.com/quarters/core/doctor"
+	"example.com/quarters/core/text/human"
 	"example.com/quarters/tui/theme"
 	"example.com/quarters/tui/widget"
 )
 
-const (
-	machineHeading       = "This machine"
-	nameWidth, listWidth = 18, 42
-)
+const listWidth = 46
 
 // Draw draws the panes.
 func (m *Model) Draw() []string {
 	return m.split.Draw(m.listPane, func() widget.Pane { return m.detail.Pane(m.selected().name()) })
 }
 
-func (r row) name() string {
-	switch {
-	case r.tool != nil:
-		return r.tool.Name
-	case r.capability != nil:
-		return r.capability.Name
-	case r.finding != nil:
-		return r.finding.Check
-	}
-	return r.heading
-}
-
 func (m *Model) listPane() widget.Pane {
-	pane := widget.Pane{Title: "Machine and tools", Note: m.filter.Note(), Position: m.list.Position()}
+	pane := widget.Pane{Title: "Checks", Note: m.filter.Note(), Position: m.list.Position()}
 	if m.cancel != nil {
 		pane.Note = theme.Caution.Paint(fmt.Sprintf("probing: %d done", len(m.verdicts)))
 	}
-	pane.Lines = m.list.Draw(m.split.List.Inner().Width, !m.split.InDetail, func(i, _ int) string { return m.line(m.rows[i]) })
+	pane.Lines = m.list.Draw(m.split.List.Inner().Width, !m.split.InDetail, func(i, width int) string { return m.line(m.rows[i], width) })
 	if len(m.rows) == 0 && m.filter != "" {
-		pane.Lines = []string{theme.Dim.Paint("  No tool matches.")}
+		pane.Lines = []string{theme.Dim.Paint("  Nothing matches.")}
 	}
 	inner := m.split.List.Inner()
 	if summary := m.selected().summary().Wrap(inner.Width); len(summary) < m.summaryLines() {
@@ -48,7 +34,8 @@ func (m *Model) listPane() widget.Pane {
 	return pane
 }
 
-func (m *Model) line(r row) string {
+func (m *Model) line(r row, width int) string {
+	const stateWidth, longestName = 16, 40
 	name, state := r.name(), ""
 	switch {
 	case r.tool != nil && !r.tool.Installed:
@@ -61,10 +48,35 @@ func (m *Model) line(r row) string {
 		state = theme.Caution.Paint("✗ missing")
 	case r.finding != nil:
 		state = severity(*r.finding)
+	case r.space != "":
+		state = m.health(r.space)
+	case r.section == wrongSection && m.unchecked > 0:
+		name, state = theme.Title.Paint(name), theme.Dim.Paint("checking")
+	case r.section == wrongSection && m.wrong == 0:
+		name, state = theme.Title.Paint(name), theme.Good.Paint("✓ nothing")
 	default:
-		return theme.Strong.Paint(name)
+		return theme.Title.Paint(name)
 	}
-	return " " + widget.Fit(name, nameWidth) + state
+	if r.heading == "" {
+		name = "  " + name
+	}
+	return widget.Fit(name, min(width-stateWidth, longestName)) + " " + state
+}
+
+// health sums a space's checkup up by its gravest finding.
+func (m *Model) health(name string) string {
+	checkup, checked := m.checkups.bySpace[name]
+	wrong := checkup.Wrong()
+	if i := slices.IndexFunc(wrong, func(f doctor.Finding) bool { return f.Severity == doctor.Problem }); i >= 0 {
+		return severity(wrong[i])
+	}
+	switch {
+	case !checked:
+		return theme.Dim.Paint("checking")
+	case len(wrong) > 0:
+		return theme.Caution.Paint("! " + human.Count(len(wrong), "warning"))
+	}
+	return theme.Good.Paint("✓ sound")
 }
 
 // summary is the whole of a row's first remark, for a screen with no room for the details beside the list.
@@ -76,7 +88,7 @@ func (r row) summary() (text widget.Text) {
 		text.Add(theme.Dim, cmp.Or(r.capability.Reason, purpose(r.capability.Name)))
 	case r.finding != nil:
 		text.Add(theme.Dim, r.finding.Message)
-	case r.heading != "":
+	case r.section == toolsSection:
 		text.Add(theme.Dim, "Tools are listed by how they find their state. The details explain each class.")
 	}
 	return text
@@ -101,72 +113,4 @@ func severity(finding doctor.Finding) string {
 		return theme.Caution.Paint("! warning")
 	}
 	return "• note"
-}
-
-func (m *Model) describe(r row) (text widget.Text) {
-	section := func(title, body string) {
-		if body != "" {
-			text.Heading(title)
-			text.Add(theme.Plain, body)
-		}
-	}
-	switch {
-	case r.tool != nil:
-		section("Class "+string(r.tool.Tier)+": "+r.tool.Label, r.tool.Mechanism)
-		section("Limitation", r.tool.Limitation)
-		if result, probed := m.verdicts[r.tool.Name]; probed {
-			section("Probe: "+string(result.Verdict), result.Evidence)
-		}
-	case r.capability != nil && r.capability.Available:
-		text.Add(theme.Plain, "This machine has it.")
-		section("What it is for", purpose(r.capability.Name))
-	case r.capability != nil:
-		section("What it is for", purpose(r.capability.Name))
-		section("Why it is missing", r.capability.Reason)
-		section("How to enable it", r.capability.Remedy)
-	case r.finding != nil:
-		return Findings([]doctor.Finding{*r.finding})
-	case r.heading != "":
-		text.Add(theme.Plain, doctor.Authority)
-		section("Classes", "A tool's class says how it finds its state. It measures compatibility, not confinement.")
-		text.Gap()
-		text.Item(theme.Strong.Paint("A  "), theme.Plain, "reads HOME or the XDG variables")
-		text.Item(theme.Strong.Paint("B  "), theme.Plain, "has a variable of its own set for it")
-		text.Item(theme.Strong.Paint("C  "), theme.Plain, "gets other arguments at each call")
-		text.Item(theme.Strong.Paint("D  "), theme.Plain, "keeps its state or authority on the host")
-	}
-	return text
-}
-
-func purpose(capability string) string {
-	switch capability {
-	case "user namespaces":
-		return "The overlay backend and --home-view need them."
-	case "overlay":
-		return "A layered space catches writes at any depth with it. Without it, the links backend refuses those that it cannot catch."
-	case "Landlock":
-		return "It guards your real home on the links backend, and enforces --confine."
-	case "Seatbelt":
-		return "It guards your real home in a layered space."
-	case "network limit":
-		return "A layered space can be held to a list of hosts, and has a localhost of its own."
-	case "reflink":
-		return "Copies share blocks with their source, so they are quick and take little room."
-	}
-	return ""
-}
-
-// Findings words the results of checks.
-func Findings(findings []doctor.Finding) (text widget.Text) {
-	for i, finding := range findings {
-		if !doctor.SharesHint(findings, i-1) {
-			text.Gap()
-			text.Item(severity(finding)+"  ", theme.Strong, finding.Check)
-		}
-		text.Add(theme.Plain, finding.Message)
-		if finding.Hint != "" && !doctor.SharesHint(findings, i) {
-			text.Hint(finding.Hint)
-		}
-	}
-	return text
 }

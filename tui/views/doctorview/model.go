@@ -1,5 +1,5 @@
-// Package doctorview is the manager's third view: what this machine can do,
-// how each tool behaves in a space, and a probe that measures it.
+// Package doctorview is the manager's third view: what is wrong, the checks of each space,
+// what this machine can do, and how each tool behaves in a space, with a probe that measures it.
 package doctorview
 
 import (
@@ -17,65 +17,50 @@ import (
 	"example.com/quarters/tui/widget"
 )
 
-// row is a heading, or one of the things below it.
-type row struct {
-	heading    string
-	capability *doctor.Capability
-	finding    *doctor.Finding
-	tool       *doctor.Tool
-}
-
 // Model is the view.
 type Model struct {
 	desk     *session.Desk
-	report   task.Lookup[int, []row]
-	filter   widget.Filter
-	rows     []row
+	openings int
+	machine  task.Lookup[round, machine]
+	checkups checkups
 	verdicts map[string]doctor.ProbeResult
 	cancel   context.CancelFunc // of the probe that runs
 
+	filter    widget.Filter
+	rows      []row
+	built     builtFrom
+	wrong     int // rows of problems and warnings
+	unchecked int // spaces
+
 	split     widget.Split
 	list      widget.List
+	placed    int // where the view itself put the cursor
 	detail    widget.Pager
 	described row
 }
 
 // New makes the view. It looks at nothing until it shows.
-func New(d *session.Desk) *Model { return &Model{desk: d} }
+func New(d *session.Desk) *Model {
+	return &Model{desk: d, built: builtFrom{store: -1}, checkups: checkups{bySpace: map[string]doctor.Checkup{}}}
+}
 
 // Title names the tab.
 func (m *Model) Title() string { return "Doctor" }
 
-func (m *Model) examine() ([]row, error) {
-	store := m.desk.Store
-	rows := []row{{heading: machineHeading}}
-	for _, capability := range doctor.Platform(store) {
-		rows = append(rows, row{capability: &capability})
-	}
-	for _, finding := range doctor.Leftovers(store) {
-		rows = append(rows, row{finding: &finding})
-	}
-	label := ""
-	for _, tool := range doctor.Tools(store.Host) {
-		if tool.Label != label {
-			label = tool.Label
-			rows = append(rows, row{heading: string(tool.Tier) + " · " + label})
-		}
-		rows = append(rows, row{tool: &tool})
-	}
-	return rows, nil
-}
+// Open has everything checked again, since the user may have mended something meanwhile.
+func (m *Model) Open() { m.openings++ }
 
 // LayOut lays the view out.
 func (m *Model) LayOut(size widget.Size) tea.Cmd {
-	load := m.report.Want(m.desk.Rereads, m.examine)
-	m.rows, _ = m.report.Last()
-	if m.filter != "" {
-		m.rows = slices.DeleteFunc(slices.Clone(m.rows), func(r row) bool { return r.tool == nil || !m.filter.Admits(r.tool.Name) })
+	store := m.desk.Store
+	load := tea.Batch(m.machine.Want(m.round(), func() (machine, error) { return examine(store), nil }), m.checkSpaces())
+	if now := (builtFrom{m.desk.Revision, m.checkups.revision, m.machine.Has(m.round()), string(m.filter)}); now != m.built {
+		m.rebuild()
+		m.built = now
 	}
 	m.split.Resize(size, listWidth)
 	m.list.Resize(len(m.rows), m.split.List.Inner().Height-m.summaryLines())
-	if m.selected() != m.described {
+	if !m.selected().isSame(m.described) {
 		m.described = m.selected()
 		m.detail.Jump(false)
 	}
@@ -107,11 +92,11 @@ func (m *Model) Mouse(event tea.MouseMsg) { m.split.Mouse(event, &m.list, 0, &m.
 
 // Keys lists the view's keys.
 func (m *Model) Keys() []keys.Table {
-	filter := keys.Just(func() { m.desk.Prompt("filter by tool", func(text string) { m.filter = widget.Filter(text) }) })
+	filter := keys.Just(func() { m.desk.Prompt("filter by space or tool", func(text string) { m.filter = widget.Filter(text) }) })
 	return []keys.Table{{Title: "Doctor", Bindings: []keys.Binding{
 		keys.Bind("p", "Probe: run each installed tool in a scratch space, and see where its state goes", m.probe).Footer("probe").If(m.cancel == nil),
 		keys.Bind("tab enter", "Move between the list and the details", keys.Just(m.split.Toggle)).Footer(m.split.OtherWord("details")),
-		keys.Bind("/", "Filter by tool", filter).Footer("filter"),
+		keys.Bind("/", "Filter by space or tool", filter).Footer("filter"),
 	}}, keys.Back(
 		keys.Step(m.split.InDetail, m.split.Toggle),
 		keys.Step(m.cancel != nil, m.cancel).FooterIf(!m.split.InDetail, "cancel"),

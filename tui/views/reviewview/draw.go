@@ -6,7 +6,6 @@ import (
 
 	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/text/human"
-	"example.com/quarters/tui/session"
 	"example.com/quarters/tui/theme"
 	"example.com/quarters/tui/widget"
 )
@@ -73,22 +72,11 @@ func (m *Model) diffPane() widget.Pane {
 		title = withSpace
 	}
 	pane := m.diff.Pane(title, m.split.InDetail)
+	// Its heading may have scrolled away, or be behind this pane.
 	if r.change != nil && len(r.change.By) > 0 {
-		by := "by " + m.authors(r.change.By)
-		if widget.Width(pane.Note+by+pane.Position) > room-4 {
-			by = "by " + change.InWords(r.change.By)
-		}
-		pane.Note = strings.TrimSpace(pane.Note + "  " + theme.Dim.Paint(by))
+		pane.Note = strings.TrimSpace(pane.Note + "  " + theme.Dim.Paint("by "+human.Visible(change.InWords(r.change.By))))
 	}
 	return pane
-}
-
-// authors says more of a change's runs than the column has room for.
-func (m *Model) authors(by []change.Author) string {
-	if len(by) > 1 {
-		return change.InWords(by)
-	}
-	return fmt.Sprintf("%s in %s, begun %s", change.InWords(by), m.desk.Path(by[0].Directory), session.Ago(by[0].Started))
 }
 
 // Summary is a change in one line, for other views.
@@ -149,5 +137,12 @@ func warnings(c change.Row) (signs string) {
 }
 
 func lineCounts(added, removed int) string {
-	return theme.Good.Paint(fmt.Sprintf("+%d", added)) + " " + theme.Bad.Paint(fmt.Sprintf("-%d", removed))
+	var counts []string
+	if added > 0 {
+		counts = append(counts, theme.Good.Paint(fmt.Sprintf("+%d", added)))
+	}
+	if removed > 0 {
+		counts = append(counts, theme.Bad.Paint(fmt.Sprintf("-%d", removed)))
+	}
+	return strings.Join(counts, " ")
 }

@@ -8,6 +8,7 @@ import (
 	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/tui/keys"
+	"example.com/quarters/tui/theme"
 	"example.com/quarters/tui/widget"
 )
 
@@ -47,7 +48,7 @@ func (m *Model) Keys() []keys.Table {
 		keys.Bind("u", "Undo the last apply or restore", m.undoLast).FooterIf(roomy, "undo").If(m.layered > 0),
 		keys.Bind("enter", "Open a tree to its files, or close it", keys.Just(m.toggleTree)).Footer(treeWord).If(!inDiff && (r.isTree() || (r.inside && !m.split.Narrow()))),
 		keys.Bind("tab enter", "Move between the list and the diff", keys.Just(m.split.Toggle)).Footer(m.split.OtherWord("diff")).If(some),
-		keys.Bind("space", "Mark a change; on a space's or a project's row, all of them", keys.Just(m.mark)).Footer("mark").If(some && !inDiff && r.from != unreadable),
+		keys.Bind("space", "Mark a change; on a heading, all those below it", keys.Just(m.mark)).Footer("mark").If(some && !inDiff && r.from != unreadable),
 		keys.Bind("A", "Apply all that waits in the space, except flagged changes", m.applyAll).FooterIf(some && !waits, "apply all").If(some && home),
 		keys.Bind("e", "Edit the waiting version in your editor", m.edit).FooterIf(!inDiff, "edit").If(waits && r.change.Type == change.File && r.change.Action != change.Deleted),
 		keys.Bind("H", "Open the history of applies and restores", m.history).FooterIf(!inDiff, "history").If(m.layered > 0),
@@ -66,13 +67,25 @@ func (m *Model) Keys() []keys.Table {
 		keys.Bind("<", "Previous change", step(m.nextChange, -1)),
 	}}
 	loading := m.onScreen != r.target
-	return []keys.Table{queue, keys.Early(loading, diff), keys.Early(loading && inDiff, keys.Moving(&m.diff)), diff, keys.Back(
+	return []keys.Table{signs(), queue, keys.Early(loading, diff), keys.Early(loading && inDiff, keys.Moving(&m.diff)), diff, keys.Back(
 		keys.Step(m.diff.Searching(), func() { m.diff.Search("") }),
 		keys.Step(picked > 0, m.diff.Unpick),
 		keys.Step(inDiff, m.split.Toggle),
 		keys.Step(len(m.marks) > 0, func() { clear(m.marks) }),
 		keys.Step(m.filter != "", func() { m.filter = "" }),
 	)}
+}
+
+func signs() keys.Table {
+	return keys.Table{Title: "Signs", Signs: []keys.Sign{
+		{Mark: "+", Ink: theme.Good, Meaning: "Added"},
+		{Mark: "~", Ink: theme.Accent, Meaning: "Modified"},
+		{Mark: "-", Ink: theme.Bad, Meaning: "Deleted"},
+		{Mark: "!", Ink: theme.Caution, Meaning: "Runs at every start, or when the project is opened"},
+		{Mark: "?", Ink: theme.Caution, Meaning: "Flagged: left out of \"all\", and its diff says why"},
+		{Mark: "✗", Ink: theme.Bad, Meaning: "A conflict: you have changed the file too"},
+		{Mark: "▲", Ink: theme.Caution, Meaning: "A start-up line that runs downloaded code, changes PATH, or redefines sudo, ssh or git"},
+	}}
 }
 
 func markedWords(n int) string {
@@ -82,7 +95,7 @@ func markedWords(n int) string {
 	return fmt.Sprintf(" %d marked", n)
 }
 
-// nextChange moves the cursor past spaces' own rows.
+// nextChange moves the cursor past headings.
 func (m *Model) nextChange(by int) {
 	for at := m.list.Cursor + by; at >= 0 && at < len(m.rows); at += by {
 		if m.rows[at].path != "" {

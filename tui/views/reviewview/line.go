@@ -15,11 +15,7 @@ func (m *Model) line(r row, width int) string {
 	case r.change == nil && r.project != nil:
 		return projectLine(r, width)
 	case r.change == nil:
-		s, _ := m.desk.Status(r.space)
-		if len(s.Holders) > 0 {
-			return widget.Ends(theme.Strong.Paint(r.space), theme.Good.Paint("● running"), width)
-		}
-		return theme.Strong.Paint(r.space)
+		return m.runLine(r, width)
 	}
 	box, path, extent := theme.Dim.Paint("[ ] "), pathOf(*r.change), m.counts[r.target].drawn
 	if m.marks[r.target] != nil {
@@ -36,23 +32,20 @@ func (m *Model) line(r row, width int) string {
 		path = cmp.Or(strings.TrimPrefix(path, human.Visible(r.project.Changes.Project())+"/"), path)
 		return notedLine(lead, path, extent, *r.change, width)
 	}
-	return pathLine(lead, path, strings.TrimSpace(warnings(*r.change)+" "+extent)+m.byCell(*r.change, width), width)
-}
-
-// byCell is the column of the runs that wrote a change. A very narrow list has none.
-func (m *Model) byCell(c change.Row, width int) string {
-	const narrowest = 36
-	if m.byWidth == 0 || width < narrowest {
-		return ""
-	}
-	return "  " + theme.Dim.Paint(widget.Fit(change.InWords(c.By), min(m.byWidth, width/4)))
+	return pathLine(lead, path, strings.TrimSpace(warnings(*r.change)+" "+extent), width)
 }
 
 func projectLine(r row, width int) string {
 	if r.from == unreadable {
-		return widget.Ends(theme.Strong.Paint(r.space+" · project"), theme.Bad.Paint("✗ not compared"), width)
+		return widget.Ends(theme.Title.Paint(r.space+" · project"), theme.Bad.Paint("✗ not compared"), width)
 	}
-	return pathLine(theme.Strong.Paint(r.space+" · "), human.Visible(cmp.Or(r.project.Changes.Project(), "shared files")), theme.Dim.Paint("already changed"), width)
+	lead, tail := theme.Title.Paint(r.space)+" · ", theme.Dim.Paint("already changed")
+	path := human.Visible(cmp.Or(r.project.Changes.Project(), "shared files"))
+	withRun := human.Visible(human.Brief(string(r.project.Changes.Checkpoint.Command))) + " in " + path
+	if widget.Width(lead+withRun+tail) < width {
+		path = withRun
+	}
+	return pathLine(lead, path, tail, width)
 }
 
 // notedLine is a project's row. What there is to know of it takes the place of its extent, as far as the path leaves room.

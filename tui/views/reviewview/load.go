@@ -7,8 +7,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"example.com/quarters/core/files/change"
-	"example.com/quarters/core/layer/review"
-	"example.com/quarters/core/text/human"
 	"example.com/quarters/core/text/linediff"
 	"example.com/quarters/tui/task"
 	"example.com/quarters/tui/theme"
@@ -79,7 +77,7 @@ func (m *Model) describe(r row) (*diffview.Document, error) {
 	case r.change == nil && r.project != nil:
 		return describeProject(r.project, m.desk.Path), nil
 	case r.change == nil:
-		return describeSpace(r.review), nil
+		return describeRun(r, m.desk.Path), nil
 	}
 	diff, files, err := m.detail(r)
 	if err != nil {
@@ -124,21 +122,4 @@ func describeChange(c change.Row, diff change.Diff, entries []change.Row) *diffv
 		doc.Beside(diff.Theirs)
 	}
 	return doc
-}
-
-func describeSpace(opened *review.Review) *diffview.Document {
-	var text widget.Text
-	text.Add(theme.Plain, human.Waiting(len(opened.Changes))+" in "+opened.Space.Name+". Your real home changes only when you apply.")
-	text.Gap()
-	text.Field("Backend", string(opened.Backend))
-	text.Field("Fallback", opened.Fallback)
-	text = append(text, noted(opened.Remarks)...)
-	text.Heading("Signs")
-	text.Item(theme.Good.Paint("+  "), theme.Plain, "added")
-	text.Item(theme.Accent.Paint("~  "), theme.Plain, "modified")
-	text.Item(theme.Bad.Paint("-  "), theme.Plain, "deleted")
-	text.Item(theme.Caution.Paint("!  "), theme.Plain, "runs at every start")
-	text.Item(theme.Caution.Paint("?  "), theme.Plain, "flagged: applying all leaves it waiting")
-	text.Item(theme.Bad.Paint("✗  "), theme.Plain, "conflicts with your own edits")
-	return remark(text)
 }

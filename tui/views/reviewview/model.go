@@ -11,7 +11,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"example.com/quarters/core/files/change"
-	"example.com/quarters/core/layer/project"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/status"
 	"example.com/quarters/tui/keys"
@@ -30,7 +29,6 @@ type Model struct {
 	built            builtFrom
 	waiting, layered int
 	listed           int // changes of homes and projects, before the filter
-	byWidth          int
 	projects         projects
 	opened           map[target]bool        // trees
 	marks            map[target]*change.Row // as each was when it was marked
@@ -58,7 +56,7 @@ func New(d *session.Desk) *Model {
 	m := &Model{
 		desk: d, built: builtFrom{revision: -1}, blank: &diffview.Document{}, marks: map[target]*change.Row{},
 		opened: map[target]bool{}, counts: map[target]count{}, read: map[shown]bool{}, applied: map[applied]bool{},
-		projects: projects{dir: project.WorkingDir(d.Store.Host), bySpace: map[string]*status.Project{}},
+		projects: projects{bySpace: map[string]*status.Project{}},
 	}
 	m.diff.Show(m.blank, widget.Size{Width: 1, Height: 1})
 	return m

@@ -20,7 +20,6 @@ import (
 // projects is what runs have done to their projects. Comparing one is a scan
 // of it, so that happens only while the view shows, and one at a time.
 type projects struct {
-	dir       string // the working directory, which picks among a space's projects
 	bySpace   map[string]*status.Project
 	revision  int
 	comparing bool
@@ -69,7 +68,7 @@ func (m *Model) loadProject() tea.Cmd {
 func (m *Model) comparer(name string) func() *status.Project {
 	sp, saved := m.spaceOf(name), m.desk.Saved[name]
 	return func() *status.Project {
-		return status.CompareProject(m.desk.Life(), m.desk.Store, sp, m.projects.dir, saved)
+		return status.CompareProject(m.desk.Life(), m.desk.Store, sp, m.desk.WorkingDir, saved)
 	}
 }
 
@@ -90,7 +89,7 @@ func (m *Model) projectOf(name string) *status.Project {
 	return known
 }
 
-// projectRows lists a project's own row, and then what a restore could put back.
+// projectRows lists a project's heading, and then what a restore could put back.
 func (m *Model) projectRows(name string) []row {
 	p := m.projectOf(name)
 	switch {
@@ -99,8 +98,8 @@ func (m *Model) projectRows(name string) []row {
 	case p.Err != nil:
 		return []row{{shown: shown{target{space: name, from: unreadable}, digest(p.Err)}, project: p}}
 	}
-	own := row{shown: shown{target{space: name, from: p.Changes.Checkpoint.Number}, digest(len(p.Rows))}, project: p}
-	return m.appendRows([]row{own}, own, p.Rows, p.Changes.Files)
+	heading := row{shown: shown{target{space: name, from: p.Changes.Checkpoint.Number}, digest(len(p.Rows))}, project: p}
+	return m.appendRows([]row{heading}, heading, p.Rows, p.Changes.Files)
 }
 
 func spanInWords(span project.Span) string {

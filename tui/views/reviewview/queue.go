@@ -20,27 +20,30 @@ func digest(of ...any) change.Version {
 	return change.Version(fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, of...))))
 }
 
-// homeRows lists a space's own row, and then all that is to be reviewed in it.
-func (m *Model) homeRows(s status.Space) []row {
+// homeRows lists all that waits in a space, under a heading for each run.
+func (m *Model) homeRows(s status.Space) (rows []row) {
 	r := s.Review
 	if r == nil {
 		return nil
 	}
-	own := row{shown: shown{target{space: s.Name}, digest(len(r.Changes), r.Backend, r.Remarks)}, review: r}
-	rows := []row{own}
-	return m.appendRows(rows, own, r.Changes, r.Files)
+	for _, run := range byRun(r.Changes) {
+		version := digest(run.id, len(run.changes), len(r.Changes), r.Backend, r.Remarks)
+		heading := row{shown: shown{target{space: s.Name}, version}, review: r, run: run}
+		rows = m.appendRows(append(rows, heading), heading, run.changes, r.Files)
+	}
+	return rows
 }
 
-// appendRows adds the changes below a home's or a project's own row, with the files of the opened trees.
-func (m *Model) appendRows(rows []row, own row, changes []change.Row, files func(change.Row) []change.Row) []row {
+// appendRows adds the changes below a heading, with the files of the opened trees.
+func (m *Model) appendRows(rows []row, heading row, changes []change.Row, files func(change.Row) []change.Row) []row {
 	add := func(c *change.Row, inside bool) {
-		r := own
+		r := heading
 		r.path, r.version, r.change, r.inside = c.Path, c.Version, c, inside
 		rows = append(rows, r)
 	}
 	for i, c := range changes {
 		add(&changes[i], false)
-		if m.opened[own.beside(c.Path)] {
+		if m.opened[heading.beside(c.Path)] {
 			for _, entry := range files(c) {
 				add(&entry, true)
 			}
@@ -52,7 +55,7 @@ func (m *Model) appendRows(rows []row, own row, changes []change.Row, files func
 // rebuild lists every layered space's changes, and keeps the cursor on its path.
 func (m *Model) rebuild() {
 	was := m.selected()
-	m.rows, m.waiting, m.listed, m.layered, m.byWidth = nil, 0, 0, 0, 0
+	m.rows, m.waiting, m.listed, m.layered = nil, 0, 0, 0
 	marks := map[target]*change.Row{}
 	for _, s := range m.desk.Spaces {
 		if s.Kind != space.Layered {
@@ -60,24 +63,31 @@ func (m *Model) rebuild() {
 		}
 		m.layered++
 		m.waiting += len(s.Waiting())
-		for _, rows := range [][]row{m.homeRows(s), m.projectRows(s.Name)} {
-			for _, r := range rows {
-				if marked := m.marks[r.target]; marked != nil {
-					marks[r.target] = marked
-				}
-				if r.change != nil {
-					m.byWidth = max(m.byWidth, len(change.InWords(r.change.By)))
-				}
+		rows := slices.Concat(m.homeRows(s), m.projectRows(s.Name))
+		for _, r := range rows {
+			if marked := m.marks[r.target]; marked != nil {
+				marks[r.target] = marked
 			}
-			m.listed += max(len(rows)-1, 0)
-			rows = slices.DeleteFunc(rows, func(r row) bool { return r.path != "" && !m.admits(r) })
-			if len(rows) > 1 || (len(rows) == 1 && rows[0].from == unreadable) {
-				m.rows = append(m.rows, rows...)
+			if r.change != nil {
+				m.listed++
 			}
 		}
+		m.rows = append(m.rows, m.filtered(rows)...)
 	}
 	m.marks = marks
 	m.follow(was)
+}
+
+// filtered drops the changes that the filter does not admit, and the headings that are left with none.
+func (m *Model) filtered(rows []row) (kept []row) {
+	rows = slices.DeleteFunc(rows, func(r row) bool { return r.change != nil && !m.admits(r) })
+	for i, r := range rows {
+		changeFollows := i+1 < len(rows) && rows[i+1].change != nil
+		if r.change != nil || changeFollows || r.from == unreadable {
+			kept = append(kept, r)
+		}
+	}
+	return kept
 }
 
 // admits reports whether the filter is in a row's space, its path or the command of a run that made it.
@@ -85,7 +95,7 @@ func (m *Model) admits(r row) bool {
 	texts := []string{r.space, r.path}
 	if r.project != nil {
 		texts = append(texts, string(r.project.Changes.Checkpoint.Command))
-	} else if r.change != nil {
+	} else {
 		for _, run := range r.change.By {
 			texts = append(texts, string(run.Command))
 		}
@@ -95,16 +105,17 @@ func (m *Model) admits(r row) bool {
 
 // follow finds a row again. If it has gone, the next change of its space takes its place, or else the one before.
 func (m *Model) follow(was row) {
-	if m.goTo(func(r row) bool { return r.target == was.target && r.inside == was.inside }) {
+	if m.goTo(was.isSame) {
 		return
 	}
 	m.list.Resize(len(m.rows), m.list.Page())
 	if len(m.rows) == 0 || m.selected().path != "" {
 		return
 	}
-	if at := m.list.Cursor; at > 0 && m.rows[at-1].beside("") == was.beside("") {
+	at, isWasSide := m.list.Cursor, func(r row) bool { return r.beside("") == was.beside("") }
+	if at > 0 && isWasSide(m.rows[at-1]) && !isWasSide(m.rows[at]) {
 		m.list.Cursor--
-	} else if m.selected().side() == inHome { // on a project's own row, a stray key restores nothing
+	} else if m.selected().side() == inHome { // on a project's heading, a stray key restores nothing
 		m.list.Cursor++
 	}
 }
@@ -135,12 +146,12 @@ func (m *Model) toggleTree() {
 	m.rebuild()
 }
 
-// mark marks the selected change, or all that its home's or project's own row stands for, and moves on.
+// mark marks the selected change, and moves on. On a heading, it marks all the changes below that.
 func (m *Model) mark() {
 	r := m.selected()
 	var changes []change.Row
 	if r.change == nil {
-		changes = m.admitted(r)
+		changes = m.admittedWhere(func(other row) bool { return other.beside("") == r.target && other.run == r.run })
 	} else {
 		changes = []change.Row{*r.change}
 		defer m.list.Move(1)
@@ -155,9 +166,13 @@ func (m *Model) mark() {
 }
 
 // admitted lists the changes of a row's home or project that pass the filter and carry no flag.
-func (m *Model) admitted(of row) (changes []change.Row) {
+func (m *Model) admitted(of row) []change.Row {
+	return m.admittedWhere(func(r row) bool { return r.beside("") == of.beside("") })
+}
+
+func (m *Model) admittedWhere(wanted func(row) bool) (changes []change.Row) {
 	for _, r := range m.rows {
-		if r.beside("") == of.beside("") && r.change != nil && !r.inside && r.change.Flag == "" {
+		if wanted(r) && r.change != nil && !r.inside && r.change.Flag == "" {
 			changes = append(changes, *r.change)
 		}
 	}

@@ -72,7 +72,7 @@ func (m *Model) putBack(batches []batch, how project.Selection) tea.Cmd {
 	job.Long = func(ctx context.Context, report work.Progress) error {
 		for _, b := range batches {
 			seen := b.selection(review.Selection{})
-			how.Choice, how.Paths, how.Seen = project.Choice{Dir: m.projects.dir, Run: b.from}, seen.Paths, seen.Seen
+			how.Choice, how.Paths, how.Seen = project.Choice{Dir: m.desk.WorkingDir, Run: b.from}, seen.Paths, seen.Seen
 			result, err := project.Restore(ctx, m.desk.Store, b.space, how, report)
 			if err != nil {
 				return err
@@ -103,7 +103,7 @@ func (m *Model) undoRestore(last entry) tea.Cmd {
 	return m.desk.Start(m.thenCompare(session.Job{
 		Label: "Undoing", Failed: "Not undone", WritesHome: true,
 		Long: func(ctx context.Context, report work.Progress) (err error) {
-			result, err = project.Undo(ctx, m.desk.Store, last.space, m.projects.dir, report)
+			result, err = project.Undo(ctx, m.desk.Store, last.space, m.desk.WorkingDir, report)
 			return err
 		},
 		Done: keys.Just(func() {
@@ -156,7 +156,7 @@ func (m *Model) thenCompare(job session.Job, names ...string) session.Job {
 
 // restoresOf lists the restores of a space that can be undone, newest first.
 func (m *Model) restoresOf(sp space.Space) (entries []entry, err error) {
-	all, err := project.Listed(sp, m.projects.dir)
+	all, err := project.Listed(sp, m.desk.WorkingDir)
 	for _, c := range all {
 		if !c.CanBeUndone() || len(c.Restored) == 0 {
 			continue

@@ -8,7 +8,7 @@ import (
 	"example.com/quarters/core/status"
 )
 
-// target is a path in a space's home or project. Their own rows have no path.
+// target is a path in a space's home or project. A heading has no path.
 type target struct {
 	space, path string
 	from        int // the checkpoint that a project is compared with; zero for the home
@@ -35,7 +35,8 @@ type row struct {
 	shown
 	review  *review.Review  // which change belongs to
 	project *status.Project // instead of review
-	change  *change.Row     // nil in a home's or a project's own row
+	change  *change.Row     // nil in a heading
+	run     *run            // that a row of the home is listed under
 	inside  bool            // of an opened tree
 }
 
@@ -43,6 +44,15 @@ type row struct {
 type shown struct {
 	target
 	version change.Version
+}
+
+// isSame reports whether two rows, of two listings, stand for one thing.
+func (r row) isSame(other row) bool {
+	if r.target != other.target || r.inside != other.inside {
+		return false
+	}
+	isRunsHeading := r.change == nil && r.run != nil && other.run != nil
+	return !isRunsHeading || r.run.id == other.run.id
 }
 
 // isTree is false for a project's git directory, which goes back whole or not at all.

@@ -2,12 +2,10 @@ package spacesview
 
 import (
 	"fmt"
-	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"example.com/quarters/core/base/settings"
-	"example.com/quarters/core/client"
 	"example.com/quarters/core/copies/filter"
 	"example.com/quarters/core/doctor"
 	"example.com/quarters/core/lifecycle"
@@ -120,24 +118,15 @@ func (m *Model) stop(s status.Space) tea.Cmd {
 }
 
 func (m *Model) check(s status.Space) tea.Cmd {
-	var findings []doctor.Finding
-	var repositories []client.Repository
+	var checkup doctor.Checkup
 	return m.desk.Start(session.Job{
 		Label: "Checking " + s.Name,
-		Short: func() error {
-			repositories, findings = doctor.Repositories(m.desk.Store, s.Listed)
-			findings = append(doctor.Check(m.desk.Store, s.Listed), findings...)
-			return nil
-		},
+		Short: func() error { checkup = doctor.CheckUp(m.desk.Store, s.Listed); return nil },
 		Done: keys.Just(func() {
-			if !slices.ContainsFunc(findings, func(f doctor.Finding) bool { return f.Severity != doctor.Note }) {
+			if len(checkup.Wrong()) == 0 {
 				m.desk.Done("Checked %s. Nothing is wrong.", s.Name)
 			}
-			text := doctorview.Findings(findings)
-			if len(repositories) > 0 {
-				text.Gap()
-			}
-			m.tell("Checks of "+s.Name, append(text, m.describeRepositories(repositories)...))
+			m.tell("Checks of "+s.Name, doctorview.Checkup(checkup, m.desk.Path))
 		}),
 	})
 }

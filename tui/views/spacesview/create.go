@@ -2,6 +2,7 @@ package spacesview
 
 import (
 	"context"
+	"path"
 	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -29,55 +30,49 @@ type newSpace struct {
 	setup                            lifecycle.Setup
 }
 
-func (m *Model) create() tea.Cmd { return m.askForNew(newSpace{}) }
+func (m *Model) create() tea.Cmd { return m.createFrom("") }
 
-func (m *Model) createFrom(template string) tea.Cmd { return m.askForNew(newSpace{template: template}) }
-
-func (m *Model) createForOffer() tea.Cmd {
-	dir := m.welcome.dirs[m.welcome.list.Cursor]
-	return m.askForNew(newSpace{name: client.NameFor(dir), directory: m.desk.Path(dir)})
-}
-
-// askForNew opens the form at once, so that no key is lost, and offers the templates and dotfiles once they have been read.
-func (m *Model) askForNew(given newSpace) tea.Cmd {
+// createFrom opens the form at once, so that no key is lost, and offers the templates and dotfiles once they have been read.
+func (m *Model) createFrom(templateName string) tea.Cmd {
 	const empty = "an empty home" // no template has a space in its name
-	name := m.nameInput(given.name, "")
+	name := m.nameInput("", "")
 	kind := &dialog.Input{Label: "Kind", Choices: []dialog.Choice{
 		{Name: string(space.Clean), About: aboutClean}, {Name: string(space.Layered), About: aboutLayered},
 	}}
 	layered := func() bool { return kind.Chosen() != string(space.Clean) }
 	from := &dialog.Input{Label: "From", Choices: []dialog.Choice{{Name: empty, About: "Start from nothing, or from a template."}}}
 	from.Hidden = func() bool { return len(from.Choices) == 1 || layered() }
-	if given.template != "" {
-		from.Choices = slices.Insert(from.Choices, 0, dialog.Choice{Name: given.template, About: "Start from this template."})
+	if templateName != "" {
+		from.Choices = slices.Insert(from.Choices, 0, dialog.Choice{Name: templateName, About: "Start from this template."})
 	}
 	shell := m.pathInput("Shell", "The shell that enter starts. Leave it empty for the usual one.", nil)
 	shell.Placeholder = m.desk.Store.Host.Env["SHELL"]
-	directory := m.pathInput("For", "A client's directory. The space is bound to it, and copies the author and keys that you use there, and your shell's and git's dotfiles.", nil)
+	directory := m.pathInput("For", aboutClientDirectory, nil)
 	directory.Placeholder, directory.Hidden = "no directory", layered
-	directory.Set(given.directory)
 	asked := newSetupInputs(layered)
+	ground, offerGrounds := m.askForGround(layered)
 	form := &dialog.Form{Title: "New space", Verb: "create", Submit: func(done func()) tea.Cmd {
 		wanted := newSpace{name: name.Value(), shell: m.typedPath(shell), kind: space.Kind(kind.Chosen()), setup: asked.setup()}
 		if !from.Hidden() && from.Chosen() != empty {
 			wanted.template = from.Chosen()
 		}
+		wanted.setup.On = ground.on()
 		if !layered() {
 			wanted.directory = m.typedPath(directory)
 		}
 		return m.startCreating(wanted, done)
 	}}
-	form.Inputs = []*dialog.Input{name, kind, shell, from, asked.name, asked.email, asked.key, directory}
+	form.Inputs = []*dialog.Input{name, kind, shell, ground.Input, from, asked.name, asked.email, asked.key, directory}
 	m.desk.Fill(form)
 	host := m.desk.Store.Host
 	offerDotfiles := task.Run(func() ([]string, error) { return dotfiles.Found(host, assets.UsualDotfiles), nil }, func(found []string, _ error) tea.Cmd {
 		form.Inputs = append(form.Inputs, asked.offer(found)...)
 		return nil
 	})
-	if given.template != "" {
-		return offerDotfiles
+	if templateName != "" {
+		return tea.Batch(offerGrounds, offerDotfiles)
 	}
-	return tea.Batch(offerDotfiles, task.Run(m.listTemplates, func(templates []template.Template, _ error) tea.Cmd {
+	return tea.Batch(offerGrounds, offerDotfiles, task.Run(m.listTemplates, func(templates []template.Template, _ error) tea.Cmd {
 		for _, t := range templates {
 			if t.Damage == nil {
 				from.Choices = append(from.Choices, dialog.Choice{Name: t.Name, About: "Saved from " + t.Source + ", " + session.Ago(t.Created()) + "."})
@@ -145,13 +140,14 @@ func (m *Model) tellOfNew(made created) {
 	if made.client != nil {
 		title, text = "Created "+made.space.Name, m.describeClient(*made.client)
 	}
-	if made.publicKey != "" {
-		text.Gap()
-		text.Add(theme.Plain, "Add this to your account, for logging in and for signing:")
-		text.Gap()
-		text.Add(theme.Strong, made.publicKey)
-		text.Gap()
-		text.Hint("it is in " + m.desk.Path(made.space.Home()+"/"+identity.KeyFile+".pub"))
+	if made.publicKey == "" {
+		m.tell(title, text)
+		return
 	}
-	m.tell(title, text)
+	text.Gap()
+	text.Add(theme.Plain, "Add this to your account, for logging in and for signing:")
+	text.Gap()
+	text.Add(theme.Strong, made.publicKey)
+	key := identity.PublicKey{File: path.Base(identity.KeyFile) + ".pub", Text: made.publicKey}
+	m.desk.Offer(title, text, keys.Bind("y", "Copy the key", func() tea.Cmd { return m.toClipboard(made.space, key) }).Footer("copy the key"))
 }

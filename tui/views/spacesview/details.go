@@ -1,8 +1,8 @@
 package spacesview
 
 import (
-	"cmp"
 	"fmt"
+	"strings"
 
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/status"
@@ -13,8 +13,14 @@ import (
 	"example.com/quarters/tui/widget"
 )
 
+const (
+	mostListed = 50
+	// pending keeps the line of a fact that is still being looked for, so that the text holds still.
+	pending = "…"
+)
+
+// describe puts what the space is first, then what goes on in it, and last how it is set up.
 func (m *Model) describe(s status.Space) (text widget.Text) {
-	const mostListed = 50
 	switch {
 	case s.Name == "":
 		return nil
@@ -22,39 +28,82 @@ func (m *Model) describe(s status.Space) (text widget.Text) {
 		text.Failure(s.Damage)
 		return text
 	case s.Kind == space.Layered:
-		text.Add(theme.Plain, "Layered over "+cmp.Or(s.On, "~"))
+		m.describeLayer(&text, s)
 	default:
-		text.Add(theme.Plain, "A clean home of its own")
+		m.describeClean(&text, s)
+	}
+	m.describeHolders(&text, s)
+	m.describeWaiting(&text, s)
+	m.describeSetup(&text, s)
+	return text
+}
+
+func (m *Model) describeLayer(text *widget.Text, s status.Space) {
+	p := m.profileOf(s)
+	if s.On == "" {
+		text.Add(theme.Plain, "A layer on your own home")
+	} else {
+		text.Add(theme.Plain, "A layer on the space "+s.On)
 	}
 	text.Gap()
-	profile := m.profileOf(s)
-	if s.Kind == space.Clean {
-		profile.describeAuthor(&text)
-		text.Field("Home", m.desk.Path(s.Home()))
+	text.Field("Author", p.Author.String())
+	if p.name == "" {
+		text.Field("Last run", pending)
+	} else {
+		text.Field("Project", m.desk.Path(p.Project))
+		describeLastRun(text, p)
 	}
-	if r := s.Review; r != nil && r.Backend != "" {
-		text.Field("Backend", string(r.Backend))
-		text.Field("Fallback", r.Fallback)
-		if r.CoversHome() && len(s.Holders) > 0 {
-			text.Field("Mounted", session.Ago(r.Since))
-		}
+	text.Field("Serving", strings.Join(portsOf(m.desk, s.Name), ", "))
+	text.Field("Size", m.size(s))
+	if len(s.Bound) > 0 {
+		m.describeDirectories(text, s)
 	}
-	text.Field("Shell", m.desk.Path(s.DefaultShell))
-	text.Field("Created", session.Ago(s.Created()))
-	profile.describeUse(&text, s)
-	if s.Current {
-		text.Field("Current", "this manager runs in it")
+}
+
+func describeLastRun(text *widget.Text, p profile) {
+	switch run := p.LastRun; {
+	case run == nil && p.LastUsed.IsZero():
+		text.Field("Last run", "none yet")
+	case run == nil:
+		text.Field("Last run", session.Ago(p.LastUsed))
+	case run.GoesOn():
+		text.Field("Running", human.Brief(string(run.Command)))
+		text.Field("Began", session.Ago(run.Started()))
+	default:
+		text.Field("Last run", human.Brief(string(run.Command)))
+		text.Field("Ended", session.Ago(run.Ended())+", "+run.Outcome())
 	}
-	if len(s.Bound) > 0 || s.Kind == space.Clean {
-		text.Heading("Directories")
+}
+
+func portsOf(desk *session.Desk, name string) (ports []string) {
+	for _, port := range desk.Activity.Ports[name] {
+		ports = append(ports, port.String())
 	}
+	return ports
+}
+
+func (m *Model) size(s status.Space) string {
+	switch bytes, measured, err := m.facts.size.Of(s.Name); {
+	case !measured:
+		return pending
+	case err != nil:
+		return "unknown"
+	default:
+		return human.Size(bytes)
+	}
+}
+
+func (m *Model) describeDirectories(text *widget.Text, s status.Space) {
+	text.Heading("Directories")
 	for _, dir := range s.Bound {
 		text.Item("  ", theme.Plain, m.desk.Path(dir))
 	}
-	if len(s.Bound) == 0 && s.Kind == space.Clean {
+	if len(s.Bound) == 0 {
 		text.Item("  ", theme.Dim, "None but its home. b binds one.")
 	}
-	profile.describeKeysAndSnapshots(&text)
+}
+
+func (m *Model) describeHolders(text *widget.Text, s status.Space) {
 	if len(s.Holders) > 0 {
 		text.Heading("Held by")
 	}
@@ -76,15 +125,36 @@ func (m *Model) describe(s status.Space) (text widget.Text) {
 	for _, lent := range s.Lent {
 		text.Item(theme.Dim.Paint(fmt.Sprintf("%8d  ", lent.PID)), theme.Caution, human.Visible(lent.Words())+", in "+m.desk.Path(string(lent.Project)))
 	}
+}
+
+func (m *Model) describeWaiting(text *widget.Text, s status.Space) {
 	if len(s.Waiting()) > 0 {
 		text.Heading("Waiting")
 	}
 	width := m.split.Detail.Inner().Width
 	for _, c := range s.Waiting()[:min(len(s.Waiting()), mostListed)] {
-		text = append(text, widget.Paragraph{Lead: "  " + reviewview.Summary(c, width-2)})
+		*text = append(*text, widget.Paragraph{Lead: "  " + reviewview.Summary(c, width-2)})
 	}
 	if more := len(s.Waiting()) - mostListed; more > 0 {
 		text.Add(theme.Dim, fmt.Sprintf("  and %d more", more))
 	}
-	return text
+}
+
+func (m *Model) describeSetup(text *widget.Text, s status.Space) {
+	text.Gap()
+	if s.Kind == space.Clean {
+		text.Field("Home", m.desk.Path(s.Home()))
+	}
+	if r := s.Review; r != nil && r.Backend != "" {
+		text.Field("Backend", string(r.Backend))
+		text.Field("Fallback", r.Fallback)
+		if r.CoversHome() && len(s.Holders) > 0 {
+			text.Field("Mounted", session.Ago(r.Since))
+		}
+	}
+	text.Field("Shell", m.desk.Path(s.DefaultShell))
+	text.Field("Created", session.Ago(s.Created()))
+	if s.Current {
+		text.Field("Current", "this manager runs in it")
+	}
 }

@@ -25,7 +25,7 @@ func (m *Model) Draw() []string {
 		return m.compared.draw()
 	}
 	if len(m.desk.Spaces) == 0 {
-		return m.welcome.pane(m.desk.Path, m.split.List.Inner().Width).Draw(m.split.List)
+		return m.welcome.pane().Draw(m.split.List)
 	}
 	return m.split.Draw(m.listPane, func() widget.Pane { return m.detail.Pane(m.selected().Name) })
 }

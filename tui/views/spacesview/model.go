@@ -3,7 +3,6 @@
 package spacesview
 
 import (
-	"os/exec"
 	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -12,13 +11,9 @@ import (
 	"example.com/quarters/core/status"
 	"example.com/quarters/tui/keys"
 	"example.com/quarters/tui/session"
-	"example.com/quarters/tui/task"
+	"example.com/quarters/tui/theme"
 	"example.com/quarters/tui/widget"
 )
-
-// Enter prepares a supervised command in a space or, with none, its shell.
-// Once that has ended, report returns what its launch had to say.
-type Enter func(name string, command []string) (program *exec.Cmd, report func(ended error) (remarks []string, err error))
 
 // Model is the view.
 type Model struct {
@@ -38,7 +33,7 @@ type Model struct {
 	detail    widget.Pager
 	described string
 	compared  *comparison // nil unless it shows
-	profile   task.Lookup[profileKey, profile]
+	facts     facts
 }
 
 type builtFrom struct {
@@ -88,10 +83,10 @@ func (m *Model) LayOut(size widget.Size) tea.Cmd {
 	}
 	if len(m.desk.Spaces) == 0 {
 		m.split.List = size
-		return m.welcome.layOut(m.desk.Store, m.desk.Revision, size.Inner())
+		return m.layOutWelcome(size.Inner())
 	}
 	m.detail.Show(m.describe(m.selected()), m.split.Detail.Inner())
-	return m.loadProfile()
+	return m.loadFacts()
 }
 
 // rebuild keeps the cursor on its space, wherever that now is.
@@ -124,14 +119,11 @@ func (m *Model) Mover() keys.Mover {
 	return m.split.Focused(&m.list, &m.detail)
 }
 
-// offersDirectories reports whether the screen shows directories to make a first space for.
-func (m *Model) offersDirectories() bool { return len(m.desk.Spaces) == 0 && len(m.welcome.dirs) > 0 }
-
 // Mouse selects and scrolls.
 func (m *Model) Mouse(event tea.MouseMsg) {
 	if c := m.compared; c != nil {
 		c.split.Mouse(event, &c.list, 0, &c.diff)
-	} else if m.offersDirectories() {
+	} else if len(m.desk.Spaces) == 0 {
 		m.split.Mouse(event, &m.welcome.list, len(m.welcome.intro), &m.detail)
 	} else {
 		m.split.Mouse(event, &m.list, 1, &m.detail)
@@ -152,9 +144,11 @@ func (m *Model) Keys() []keys.Table {
 	}
 	return []keys.Table{{Title: "Spaces", Bindings: []keys.Binding{
 		keys.Bind("enter", "Open a shell in the space", on(m.shell)).Footer("shell").If(some),
-		keys.Bind("enter", "With no spaces, make one for the chosen directory", m.createForOffer).Footer("set up").If(m.offersDirectories()),
+		keys.Bind("enter", "On the first screen, start the chosen job", m.welcome.start).Footer("start").If(len(m.desk.Spaces) == 0),
 		keys.Bind("!", "Run a command in the space, or one of its last ones", on(m.run)).Footer("run").If(some),
 		keys.Bind("n", "Make a new space, empty or from a template", m.create).Footer("new"),
+		keys.Bind("N", "Run an agent, try an installer or set up a client", keys.Just(m.chooseJob)),
+		keys.Bind("y", "Copy the space's public key", on(m.copyKey)).FooterIf(len(m.profileOf(s).Keys) > 0, "copy key").If(s.Kind == space.Clean),
 		keys.Bind("r", "Review the space's changes", keys.Just(func() { m.review(s.Name) })).Footer("review").If(s.Kind == space.Layered),
 		keys.Bind("tab", "Move between the list and the details", keys.Just(m.split.Toggle)).Footer(m.split.OtherWord("details")).If(some),
 		keys.Bind("s", "Stop all that runs in the space", on(m.stop)).Footer("stop").If(len(s.Holders) > 0),
@@ -173,6 +167,11 @@ func (m *Model) Keys() []keys.Table {
 		keys.Bind("T", "Open the templates", m.templates),
 		keys.Bind("x", "Export the space to a file", clean(m.export)).FooterIf(s.Kind == space.Clean, "export").If(some),
 		keys.Bind("i", "Import a space from a file", m.importSpace).Footer("import"),
+	}}, {Title: "Signs", Signs: []keys.Sign{
+		{Mark: "○ free", Ink: theme.Dim, Meaning: "Nothing runs in the space"},
+		{Mark: "● running", Ink: theme.Good, Meaning: "Programs run in it"},
+		{Mark: "● in use", Ink: theme.Caution, Meaning: "Another command works on it, such as a clone"},
+		{Mark: "✗ damaged", Ink: theme.Bad, Meaning: "It cannot be read, and its details say why"},
 	}}, keys.Back(
 		keys.Step(m.split.InDetail, m.split.Toggle),
 		keys.Step(m.filter != "", func() { m.filter = "" }),

@@ -1,57 +1,57 @@
 package spacesview
 
 import (
+	"slices"
+
 	tea "github.com/charmbracelet/bubbletea"
 
 	"example.com/quarters/core/client"
-	"example.com/quarters/core/space"
-	"example.com/quarters/core/text/human"
 	"example.com/quarters/tui/task"
 	"example.com/quarters/tui/theme"
 	"example.com/quarters/tui/widget"
 )
 
-// welcome is the screen of a store with no spaces. It offers the directories that the user's git config names.
+// welcome is the screen of a store with no spaces. It offers the jobs, and the directories that the user's git config names.
 type welcome struct {
-	lookup task.Lookup[int, []string]
-	dirs   []string
-	list   widget.List
-	intro  []string
+	named task.Lookup[int, []string]
+	jobs  []job
+	list  widget.List
+	intro []string // the lines above the list
+	room  widget.Size
 }
 
-func (w *welcome) layOut(store space.Store, revision int, room widget.Size) tea.Cmd {
-	load := w.lookup.Want(revision, func() ([]string, error) { return client.NamedDirectories(store), nil })
-	w.dirs, _ = w.lookup.Last()
-	w.intro = w.text(room).Wrap(room.Width)
-	w.list.Resize(len(w.dirs), max(room.Height-len(w.intro), 1))
+func (m *Model) layOutWelcome(room widget.Size) tea.Cmd {
+	const widest, roomy, linesAbout = 76, 14, 5
+	w, store := &m.welcome, m.desk.Store
+	load := w.named.Want(m.desk.Revision, func() ([]string, error) { return client.NamedDirectories(store), nil })
+	dirs, _ := w.named.Last()
+	w.jobs = m.jobs()
+	for _, dir := range dirs {
+		w.jobs = append(w.jobs, m.clientJob(dir))
+	}
+	w.room, w.intro = widget.Size{Width: min(room.Width, widest), Height: room.Height}, nil
+	listHeight := room.Height
+	if room.Height >= roomy {
+		var text widget.Text
+		text.Add(theme.Plain, "Quarters gives a program, or a client, a home of its own.")
+		text.Heading("What would you like to do?")
+		text.Gap()
+		w.intro = append([]string{""}, text.Wrap(w.room.Width)...)
+		listHeight -= len(w.intro) + linesAbout
+	}
+	w.list.Resize(len(w.jobs), listHeight)
 	return load
 }
 
-func (w *welcome) text(room widget.Size) (text widget.Text) {
-	const roomy = 12
-	kind := func(name space.Kind, about string) {
-		text.Item(theme.Strong.Paint(widget.Fit(string(name), 9)), theme.Plain, about)
-	}
-	key := func(name, purpose string) { text.Item("Press "+theme.Title.Paint(name)+" ", theme.Plain, purpose) }
-	switch {
-	case room.Height >= roomy:
-		text.Add(theme.Plain, "A space is a home of its own for a shell or a program. There are two kinds:")
-		text.Gap()
-		kind(space.Clean, aboutClean)
-		kind(space.Layered, aboutLayered)
-	case len(w.dirs) == 0:
-		kind(space.Clean, "a new, empty home")
-		kind(space.Layered, "your home, writes held back")
-	}
-	text.Gap()
-	key("n", "to make your first.")
-	if len(w.dirs) > 0 {
-		key("enter", "to make one for a directory that your git config names:")
-	}
-	return text
-}
+func (w *welcome) start() tea.Cmd { return w.jobs[w.list.Cursor].start() }
 
-func (w *welcome) pane(shown func(path string) string, width int) widget.Pane {
-	rows := w.list.Draw(width, true, func(i, width int) string { return widget.ClipStart(human.Visible(shown(w.dirs[i])), width) })
-	return widget.Pane{Title: "No spaces yet", Border: widget.BorderOf(true), Lines: append(w.intro[:len(w.intro):len(w.intro)], rows...)}
+func (w *welcome) pane() widget.Pane {
+	lines := slices.Concat(w.intro, w.list.Draw(w.room.Width, true, func(i, width int) string { return w.jobs[i].row(width) }), []string{""})
+	about := w.jobs[w.list.Cursor].describe().Wrap(w.room.Width - 2)
+	if len(lines)+len(about) <= w.room.Height {
+		for _, line := range about {
+			lines = append(lines, "  "+line)
+		}
+	}
+	return widget.Pane{Title: "No spaces yet", Border: widget.BorderOf(true), Lines: lines}
 }
