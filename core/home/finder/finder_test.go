@@ -144,3 +144,13 @@ func TestTheIndexChangesNoResult(t *testing.T) {
 		t.Errorf("the index is missing, or holds a secret: %v", err)
 	}
 }
+
+func TestASecretAddedInPlaceToAKnownFileIsFound(t *testing.T) {
+	opts := newHome(t, spacetest.Files{".t/a.yml": "colour: red\n", ".t/b.yml": "colour: red\n", ".t/c.yml": weak})
+	time.Sleep(2 * disk.ClockTick) // so that the index trusts the stamps
+	_, before := search(t, opts)
+	spacetest.Must(t, os.WriteFile(opts.Home+"/.t/b.yml", []byte(weak), 0o600))
+	if _, after := search(t, opts); len(before.Hits) != 1 || len(after.Hits) != 2 {
+		t.Errorf("found %+v, and then %+v", before, after)
+	}
+}
