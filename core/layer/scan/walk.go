@@ -3,6 +3,7 @@ package scan
 import (
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"example.com/quarters/assets"
@@ -155,7 +156,7 @@ func (s *scanner) visit(at position, stored fs.FileInfo) error {
 		s.Redundant = append(s.Redundant, at.rel)
 		s.Private = append(s.Private, at.rel)
 		return nil
-	case at.traits.Has(assets.Agent) && at.traits.Has(assets.Runtime) && mark == Written:
+	case at.traits.Has(assets.Agent) && at.traits.Has(assets.Runtime) && mark == Written && !isMountPoint(stored):
 		s.Stranded = append(s.Stranded, at.rel) // such a lock may name the mount that it was made on
 		return nil
 	case at.private() || (mark == Deletion && at.cache != ""):
@@ -184,6 +185,12 @@ func (s *scanner) visit(at position, stored fs.FileInfo) error {
 		return s.directory(at, entry)
 	}
 	return s.leaf(at, entry)
+}
+
+// isMountPoint knows a directory over which each launch mounts an empty one for an agent's server.
+// If it were removed and made anew, every launch would have to save the ledger twice.
+func isMountPoint(stored fs.FileInfo) bool {
+	return stored.IsDir() && slices.ContainsFunc(assets.AgentServers, func(s assets.AgentServer) bool { return slices.Contains(s.State, stored.Name()) })
 }
 
 func (s *scanner) add(entry Entry) int {
