@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"strconv"
 	"syscall"
 	"testing"
 )
@@ -113,26 +114,27 @@ func TestOneSideProcessLendsAndThenKeepsTheRun(t *testing.T) {
 		w.env = append(w.env, "WHERE=host")
 		w.set(`lend = ["printenv"]`)
 		_, pipe := w.leaveBehind("printenv WHERE >during;")
-		if keepers := w.keepers(); keepers != 1 {
+		if keepers := len(w.keeperIDs()); keepers != 1 {
 			t.Errorf("%d keepers run", keepers)
 		}
 		w.sh(`echo 'printenv WHERE >after 2>&1' >` + pipe)
 		w.awaitSettled()
 		wantText(t, w.sh("cat during"), "host")
 		wantNone(t, w.sh("cat after"), "host")
-		eventually(t, "the keeper to end", func() bool { return w.keepers() == 0 })
+		eventually(t, "the keeper to end", func() bool { return len(w.keeperIDs()) == 0 })
 	})
 }
 
-// keepers counts the side processes that have the world's home.
-func (w *world) keepers() (count int) {
+// keeperIDs lists the side processes that have the world's home.
+func (w *world) keeperIDs() (pids []int) {
 	processes, _ := filepath.Glob("/proc/[0-9]*")
 	for _, process := range processes {
 		arguments, _ := os.ReadFile(process + "/cmdline")
 		variables, _ := os.ReadFile(process + "/environ")
 		if bytes.HasSuffix(arguments, []byte("\x00__keep\x00")) && bytes.Contains(variables, []byte("HOME="+w.home+"\x00")) {
-			count++
+			pid, _ := strconv.Atoi(filepath.Base(process))
+			pids = append(pids, pid)
 		}
 	}
-	return count
+	return pids
 }
