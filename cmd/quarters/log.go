@@ -138,7 +138,7 @@ func printTrialHosts(out *printer, used record.Network) {
 	if len(used.Hosts) == 0 {
 		return
 	}
-	out.line("It connected to:")
+	out.line("Its connections:")
 	printHosts(out, "  ", used.Hosts)
 	if rule, ok := record.FirstRemedy(used.Refused()); ok {
 		out.line("To allow one, try again with: --net %s", human.ShellWord(string(rule)))

@@ -1,14 +1,12 @@
 package main
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/base/settings/netrule"
-	"example.com/quarters/core/fault"
 	"example.com/quarters/core/launch/network"
 	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/core/space"
@@ -24,7 +22,7 @@ func addNetFlag(c *cobra.Command, into *settings.Settings) {
 	c.Flags().Func("net", "limit a layered run's network, and allow `RULE`: a host, HOST:PORT, *.DOMAIN, *, @agent, @packages or none", func(text string) error {
 		rule, err := netrule.Parse(text)
 		if err != nil {
-			return fmt.Errorf("%w; %s", err, fault.Of(err).Hint)
+			return err
 		}
 		into.Network = append(into.Network, rule)
 		return nil

@@ -153,6 +153,9 @@ func indexOrEnd(args []string, word string) int {
 }
 
 func usageError(c *cobra.Command, cause error) error {
+	if explained, ok := errors.AsType[*fault.Error](cause); ok {
+		return explained // a flag's own parser has said what is wrong with its value
+	}
 	message, similar, _ := strings.Cut(cause.Error(), "Did you mean this?")
 	hint := "see: " + c.CommandPath() + " --help"
 	if names := strings.Fields(similar); len(names) > 0 {

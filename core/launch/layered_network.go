@@ -4,17 +4,21 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 
 	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/base/settings/netrule"
+	"example.com/quarters/core/fault"
+	"example.com/quarters/core/home/hostgit"
 	"example.com/quarters/core/launch/network"
 	"example.com/quarters/core/launch/network/builtin"
 	"example.com/quarters/core/launch/network/outbound"
 	"example.com/quarters/core/layer/agentstate"
 	"example.com/quarters/core/layer/record"
 	"example.com/quarters/core/layer/runs"
+	"example.com/quarters/core/layer/trust"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/sandbox"
 )
@@ -56,6 +60,9 @@ func (r *layeredLaunch) planNetwork(agents agentstate.Access) (err error) {
 	if !r.rules.LimitsNetwork() {
 		return nil
 	}
+	if err := r.checkSettingsAreSafe(); err != nil {
+		return err
+	}
 	terms := &r.limit.terms
 	terms.Rules, terms.Doings = netrule.Set(r.rules.Network), r.watch.ID.Doings(r.Space)
 	terms.View = fmt.Sprintf("%s/network-%d.json", r.spec.RuntimeDir, r.watch.ID)
@@ -68,15 +75,47 @@ func (r *layeredLaunch) planNetwork(agents agentstate.Access) (err error) {
 	if terms.Proxies, err = outbound.ProxiesIn(env); err != nil && len(terms.Rules) > 0 {
 		return err
 	}
-	isThisRun := func(run record.Run) bool { return run.ID == int(r.watch.ID) }
-	trust := network.Trust{Space: r.Space, Shared: r.written, Earlier: slices.DeleteFunc(runs.UnderWay(r.Space), isThisRun)}
-	trust.Whole = agentstate.Access{Direct: agents.Direct}.Writable()
-	trust.Doors = agentstate.Access{Doors: agents.Doors}.Writable()
-	if err := trust.Load(); err != nil {
+	return r.readUsersServers(env, agents)
+}
+
+// checkSettingsAreSafe refuses a run that could edit its own rules, as it could if they are linked into a repository of dotfiles.
+func (r *layeredLaunch) checkSettingsAreSafe() error {
+	if target, _ := os.Readlink(r.Space.SettingsPath()); target == "" {
+		return nil // they are in the store, which no run reaches
+	}
+	for _, dir := range r.written {
+		if hostgit.LeadsInto(r.Space.SettingsPath(), []string{dir}) {
+			return fault.New(fault.InvalidInput, "the settings of %q are a link into %s, so this run could lift its own network limit", r.Space.Name, dir).
+				WithHint("launch in another directory, or put a copy in the place of the link: %s", r.Space.SettingsPath())
+		}
+	}
+	return nil
+}
+
+// readUsersServers works out what @agent and @packages stand for, and which of the host's ports are spoken for.
+func (r *layeredLaunch) readUsersServers(env hostenv.Env, agents agentstate.Access) error {
+	run, _ := r.watch.ID.Record(r.Space)
+	judge, err := trust.Open(r.Store, run, trust.Reach{
+		Shared: r.written,
+		Whole:  agentstate.Access{Direct: agents.Direct}.Writable(),
+		Doors:  agentstate.Access{Doors: agents.Doors}.Writable(),
+	})
+	if err != nil {
 		return err
 	}
-	terms.Meanings = builtin.User{Env: env, Distrusts: trust.Distrusts}.Meanings(r.agents.names)
-	return trust.Save()
+	terms, user := &r.limit.terms, builtin.User{Env: env, Distrusts: judge.Distrusts}
+	terms.Reserved = user.AgentPorts(r.agents.hidden())
+	// With --net none, the stored rules still name ports.
+	for _, grant := range (netrule.Meanings{}).Expand(r.rules.Network) {
+		terms.Reserved = append(terms.Reserved, grant.Ports()...)
+	}
+	if slices.Contains(terms.Rules, netrule.Agent) || slices.Contains(terms.Rules, netrule.Packages) {
+		user.PassedOver = func(path string) {
+			r.notices.add("A run may have written %s, so the servers that it names are not allowed. Check it, and allow them by name.", path)
+		}
+	}
+	terms.Meanings = user.Meanings(r.agents.names)
+	return judge.Close()
 }
 
 // joinNetwork waits for the network, and puts it in the plan. It is the last step, so that the keeper has had time to start.
@@ -140,6 +179,8 @@ func (r *layeredLaunch) refusalsInWords(refused []record.Host, goesOn bool) stri
 	stored, _ := settings.Load(r.Space.SettingsPath()) // the next launch says what is wrong with them
 	next := "See why with: quarters log " + r.Space.Name
 	switch rule, ok := record.FirstRemedy(refused); {
+	case ok && !goesOn && slices.Contains(r.rules.Network, netrule.None):
+		next = "To allow one, replace --net none with: --net " + human.ShellWord(string(rule))
 	case ok && (goesOn || stored.LimitsNetwork()):
 		next = fmt.Sprintf("To allow one: quarters allow %s %s", r.Space.Name, human.ShellWord(string(rule)))
 	case ok:

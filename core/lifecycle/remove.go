@@ -6,6 +6,7 @@ import (
 
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/layer/runs"
+	"example.com/quarters/core/layer/trust"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/binding"
 	"example.com/quarters/core/space/lease"
@@ -59,6 +60,7 @@ func remove(store space.Store, name string) error {
 	if err := runs.Abandon(store, sp); err != nil {
 		return err
 	}
+	_ = trust.Remember(store, sp) // a removal must work on a full disk
 	if err := store.RemoveRuntimeDirs(sp); err != nil {
 		return fmt.Errorf("remove space %q: %w", name, err)
 	}

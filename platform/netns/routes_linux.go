@@ -28,10 +28,18 @@ func configure(routing int, families []int) error {
 	// Nothing can leave the namespace without the rest either, so a kernel may lack it.
 	_ = sendAll(routing, refuseUDP(unix.AF_INET, netip.MustParsePrefix("127.0.0.0/8"), netip.PrefixFrom(own, 32))...)
 	if slices.Contains(families, unix.AF_INET6) {
-		_ = sendAll(routing, localRoute(unix.AF_INET6))
-		_ = sendAll(routing, refuseUDP(unix.AF_INET6, netip.PrefixFrom(netip.IPv6Loopback(), 128))...)
+		configureIPv6(routing)
 	}
 	return nil
+}
+
+// configureIPv6 does what it can, since IPv6 may be turned off.
+func configureIPv6(routing int) {
+	// This does what OwnAddress does for IPv4, so that a server can ask for ::1. RFC 6666 keeps 100::/64 for what goes nowhere.
+	own := netip.MustParseAddr("100::1")
+	header := unix.IfAddrmsg{Family: unix.AF_INET6, Prefixlen: 128, Flags: unix.IFA_F_NODAD, Index: loopbackIndex}
+	_ = sendAll(routing, localRoute(unix.AF_INET6), newRequest(unix.RTM_NEWADDR, create, header).with(unix.IFA_LOCAL, own.As16()))
+	_ = sendAll(routing, refuseUDP(unix.AF_INET6, netip.PrefixFrom(netip.IPv6Loopback(), 128), netip.PrefixFrom(own, 128))...)
 }
 
 func sendAll(routing int, requests ...request) error {

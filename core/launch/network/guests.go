@@ -12,9 +12,10 @@ import (
 
 // guest is a run that has joined, as the keeper has it.
 type guest struct {
-	run    *gateway.Run
-	doings record.Doings
-	view   string
+	run      *gateway.Run
+	doings   record.Doings
+	view     string
+	reserved []uint16
 
 	saving sync.Mutex
 	saved  *View // nil until the first save
@@ -22,7 +23,7 @@ type guest struct {
 }
 
 func (s *server) join(terms joining) (g *guest, taken []uint16, err error) {
-	g = &guest{doings: record.Doings(terms.Doings), view: string(terms.View)}
+	g = &guest{doings: record.Doings(terms.Doings), view: string(terms.View), reserved: terms.Reserved}
 	g.run, taken, err = s.gateway.Join(terms.Meanings, terms.Proxies)
 	s.mu.Lock()
 	s.guests = append(s.guests, g)
@@ -58,6 +59,12 @@ func (s *server) currentGuests() []*guest {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.guests
+}
+
+// namesPort reports whether a port of the host is meant for another server than one inside.
+func (s *server) namesPort(port uint16) bool {
+	isReservedBy := func(g *guest) bool { return slices.Contains(g.reserved, port) }
+	return s.gateway.NamesPort(port) || slices.ContainsFunc(s.currentGuests(), isReservedBy)
 }
 
 // keepRecords saves at once when a connection is made or refused, and each second for the bytes. It ends with the process.

@@ -22,6 +22,7 @@ type Terms struct {
 	Rules    []netrule.Rule // a netrule.Set
 	Meanings netrule.Meanings
 	Proxies  outbound.Proxies
+	Reserved []uint16 // more ports that a server inside must not get on the host
 	Doings   record.Doings
 	View     string // a path in the space's runtime directory, for Inside
 }
@@ -46,7 +47,8 @@ func Join(sp space.Space, terms Terms) (*Member, Entrance, error) {
 		return nil, Entrance{}, explain(sp, err)
 	}
 	answer, files, err := ask(conn, request{Join: &joining{
-		Rules: terms.Rules, Meanings: terms.Meanings, Proxies: terms.Proxies, Doings: statefile.Name(terms.Doings), View: statefile.Name(terms.View),
+		Rules: terms.Rules, Meanings: terms.Meanings, Proxies: terms.Proxies, Reserved: terms.Reserved,
+		Doings: statefile.Name(terms.Doings), View: statefile.Name(terms.View),
 	}}, patience)
 	switch {
 	case err != nil:

@@ -66,6 +66,7 @@ type joining struct {
 	Rules    []netrule.Rule
 	Meanings netrule.Meanings
 	Proxies  outbound.Proxies
+	Reserved []uint16
 	Doings   statefile.Name // where its record is kept
 	View     statefile.Name // where the run can read it
 }

@@ -69,7 +69,7 @@ func (s *server) open(rules []netrule.Rule) (err error) {
 	if s.gateway, err = gateway.Open(s.namespace, gateway.Host(), rules, func() { nudge(s.news) }); err != nil {
 		return err
 	}
-	s.forwarder = ports.New(s.namespace, s.gateway.NamesPort)
+	s.forwarder = ports.New(s.namespace, s.namesPort)
 	return nil
 }
 

@@ -1,91 +1,133 @@
-package network
+// Package trust tells which of the user's real settings are surely their own.
+// A run that could name a base URL or a registry could give itself a host that its network limit refuses.
+//
+// Most such files are out of a run's reach. Each limited launch notes those that are not, for the whole store,
+// since the next launch may be in another space or a trial. A noted file is not believed if it last changed during a run.
+package trust
 
 import (
 	"os"
 	"slices"
 
-	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/home/hostgit"
 	"example.com/quarters/core/layer/record"
+	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/core/space"
 	"example.com/quarters/platform/disk"
 )
 
-// Trust tells which of the user's real settings are surely their own. A run that could name a base URL or a registry could allow itself.
-//
-// Most of them are out of a run's reach. Those in the project or a share are not, and are never believed. In an agent's real
-// directory, a run can make a file that is not there yet. So each launch notes which are missing, and
-// one of those that then arrives during a run is not believed until it is saved again outside any.
-type Trust struct {
-	Space   space.Space
-	Shared  []string     // the project and the writable shares
-	Whole   []string     // the agents' directories in which a run can write any file
-	Doors   []string     // those in which it can only add one
-	Earlier []record.Run // the other runs that go on
-
-	doubted doubted
-	changed bool
+// Reach is where a run can write real files.
+type Reach struct {
+	Shared []string // the project and the writable shares, whose files are never believed
+	Whole  []string // the agents' directories in which it can write any file
+	Doors  []string // those in which it can only add one
 }
 
-// doubted lists the files that were missing at a launch, and that have not since been saved outside a run.
-type doubted struct {
-	statefile.Header
-	Paths []statefile.Name `json:"paths"`
+// Judge answers for one launch.
+type Judge struct {
+	store  space.Store
+	doubts *doubts
+	run    record.Run
+	reach  Reach
 }
 
-const doubtedVersion = 1
-
-func (t *Trust) path() string { return t.Space.Root + "/layer/doubted.json" }
-
-// Load reads what earlier launches have noted. The layer must stay locked until Save.
-func (t *Trust) Load() error {
-	_, err := statefile.Load(t.path(), doubtedVersion, &t.doubted)
-	return err
+// Open is for a run that is on record, and has not started. Other launches wait until Close.
+func Open(store space.Store, run record.Run, reach Reach) (*Judge, error) {
+	doubts, err := openDoubts(store)
+	return &Judge{store: store, doubts: doubts, run: run, reach: reach}, err
 }
+
+// Close must succeed before the run starts.
+func (j *Judge) Close() error { return j.doubts.close() }
 
 // Distrusts reports whether a run may have written a file or a directory, which need not exist.
-func (t *Trust) Distrusts(path string) bool {
-	info, err := os.Lstat(path)
-	wasDoubted := slices.Contains(t.doubted.Paths, statefile.Name(path))
+func (j *Judge) Distrusts(path string) bool {
+	changes := changeTimes(path)
+	isMissing := len(changes) == 0
+	isShared := hostgit.LeadsInto(path, j.reach.Shared)
+	canRewrite := isShared || hostgit.LeadsInto(path, j.reach.Whole)
+	canAdd := isMissing && hostgit.LeadsInto(path, j.reach.Doors)
+
+	noted := j.doubts.find(path)
+	if noted == nil && (canRewrite || canAdd) {
+		noted = j.doubts.add(path)
+	}
+	if noted == nil {
+		return isMissing
+	}
+	noted.Rewritable = noted.Rewritable || canRewrite
+	if isMissing || isShared {
+		return true
+	}
+	if latest := slices.Max(changes); latest != noted.ChangedUnixNS {
+		noted.ChangedUnixNS, noted.DuringARun = latest, j.anySpace(func(sp space.Space) bool { return ranAtOneOf(sp, changes) })
+	}
+	if noted.DuringARun {
+		return true
+	}
+	// A run that goes on may be the one that can rewrite it.
+	mayYetBeWritten := canRewrite || (noted.Rewritable && j.anySpace(j.hasAnotherRun))
+	if !mayYetBeWritten {
+		j.doubts.drop(path)
+	}
+	return false
+}
+
+// anySpace is true too if the spaces cannot be listed.
+func (j *Judge) anySpace(test func(space.Space) bool) bool {
+	names, err := j.store.Names()
+	return err != nil || slices.ContainsFunc(names, func(name string) bool { return test(j.store.At(name)) })
+}
+
+func (j *Judge) hasAnotherRun(sp space.Space) bool {
+	return slices.ContainsFunc(runs.UnderWay(sp), func(run record.Run) bool { return !run.Same(j.run) })
+}
+
+// Remember is for a space that is about to be removed with its record. It notes which files changed during its runs.
+func Remember(store space.Store, sp space.Space) error {
+	if !disk.Exists(doubtsPath(store)) {
+		return nil
+	}
+	doubts, err := openDoubts(store)
 	if err != nil {
-		t.note(path, wasDoubted, wasDoubted || hostgit.LeadsInto(path, t.Doors))
-		return true
+		return err
 	}
-	if hostgit.LeadsInto(path, t.Shared) {
-		return true
+	for i, noted := range doubts.Files {
+		if changes := changeTimes(string(noted.Path)); len(changes) > 0 && ranAtOneOf(sp, changes) {
+			doubts.Files[i].ChangedUnixNS, doubts.Files[i].DuringARun = slices.Max(changes), true
+		}
 	}
-	mayBeARuns := (wasDoubted || hostgit.LeadsInto(path, t.Whole)) && t.anyRunAt(disk.StampOf(info).CTime)
-	t.note(path, wasDoubted, wasDoubted && mayBeARuns)
-	return mayBeARuns
+	return doubts.close()
 }
 
-func (t *Trust) note(path string, was, is bool) {
-	if was == is {
-		return
+// changeTimes lists when a file last changed, and when each link on the way to it did. A program cannot set those times.
+// It is empty for a missing file.
+func changeTimes(path string) (times []int64) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil
 	}
-	t.changed = true
-	t.doubted.Paths = slices.DeleteFunc(t.doubted.Paths, func(other statefile.Name) bool { return string(other) == path })
-	if is {
-		t.doubted.Paths = append(t.doubted.Paths, statefile.Name(path))
+	for _, link := range disk.LinksTo(path) {
+		if info, err := os.Lstat(link); err == nil {
+			times = append(times, disk.StampOf(info).CTime)
+		}
 	}
+	return append(times, disk.StampOf(info).CTime)
 }
 
-func (t *Trust) anyRunAt(unixNS int64) bool {
-	for run := range record.Ended(t.Space) {
-		if run.EndedUnixNS < unixNS {
+func ranAtOneOf(sp space.Space, times []int64) bool {
+	includesOne := func(run record.Run) bool { return slices.ContainsFunc(times, run.WasUnderWay) }
+	// The log is read second, so that a run which ends in between is not missed.
+	if slices.ContainsFunc(runs.UnderWay(sp), includesOne) {
+		return true
+	}
+	for run := range record.Ended(sp) {
+		if run.EndedUnixNS < slices.Min(times) {
 			break
 		}
-		if run.WasUnderWay(unixNS) {
+		if includesOne(run) {
 			return true
 		}
 	}
-	return slices.ContainsFunc(t.Earlier, func(run record.Run) bool { return run.WasUnderWay(unixNS) })
-}
-
-// Save must succeed before the run starts.
-func (t *Trust) Save() error {
-	if !t.changed {
-		return nil
-	}
-	return statefile.Save(t.path(), doubtedVersion, &t.doubted)
+	return false
 }

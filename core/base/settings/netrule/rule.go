@@ -33,6 +33,9 @@ func Parse(text string) (Rule, error) {
 		return word, nil
 	}
 	grant, err := parseGrant(text)
+	if strings.Contains(text, "://") {
+		err = errors.New("it is a web address")
+	}
 	if err != nil {
 		return "", fault.New(fault.InvalidInput, "%.80q is no network rule: %w", text, err).WithHint("%s", hintFor(text))
 	}

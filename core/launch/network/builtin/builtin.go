@@ -20,6 +20,8 @@ type User struct {
 	// Distrusts reports whether a run may have written a file. Such a file is passed over, or a run could allow itself.
 	// It is asked of missing files too.
 	Distrusts func(path string) bool
+	// PassedOver, if it is set, hears of each such file that names a server.
+	PassedOver func(path string)
 }
 
 // Meanings reads the user's settings for those agents, and for the package managers.
@@ -30,6 +32,17 @@ func (u User) Meanings(agents []string) netrule.Meanings {
 		forAgents = append(forAgents, u.grants(assets.AgentNetworkNeeds(agent), netrule.Local)...)
 	}
 	return netrule.Meanings{netrule.Agent: forAgents, netrule.Packages: u.grants(assets.PackageNetworkNeeds(), netrule.Private)}
+}
+
+// AgentPorts lists the ports of those agents' base URLs and editors.
+func (u User) AgentPorts(agents []string) (ports []uint16) {
+	for _, agent := range agents {
+		needs := assets.AgentNetworkNeeds(agent)
+		for _, target := range slices.Concat(u.servers(needs), u.editors(needs)) {
+			ports = append(ports, target.Port)
+		}
+	}
+	return ports
 }
 
 // grants gives the names in the user's settings that reach. An address in them is taken as it is written.
@@ -48,23 +61,31 @@ func (u User) grants(needs assets.NetworkNeeds, ofNames netrule.Reach) (grants n
 }
 
 func (u User) servers(needs assets.NetworkNeeds) (targets []netrule.Target) {
-	var values []string
 	for name, value := range u.Env {
 		if matchesAny(needs.AddressVars, name) {
-			values = append(values, value)
+			targets = append(targets, serversIn(value)...)
 		}
 	}
 	for _, file := range needs.AddressFiles {
-		for key, value := range u.settingsIn(u.locate(file.Path)) {
-			if matchesAny(file.Keys, key) {
-				values = append(values, value)
-			}
-		}
-	}
-	for _, value := range values {
-		targets = append(targets, serversIn(value)...)
+		targets = append(targets, u.serversInFile(u.locate(file.Path), file.Keys)...)
 	}
 	return targets
+}
+
+func (u User) serversInFile(path string, keys []string) (targets []netrule.Target) {
+	for key, value := range u.settingsIn(path) {
+		if matchesAny(keys, key) {
+			targets = append(targets, serversIn(value)...)
+		}
+	}
+	// It is judged after it is read, so that a write in between counts against it.
+	if !u.Distrusts(path) {
+		return targets
+	}
+	if len(targets) > 0 && u.PassedOver != nil {
+		u.PassedOver(path)
+	}
+	return nil
 }
 
 // serversIn reads a list of web addresses. It passes over paths, and words such as GOPROXY's direct.

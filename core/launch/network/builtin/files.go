@@ -17,9 +17,6 @@ import (
 func (u User) settingsIn(path string) iter.Seq2[string, string] {
 	const largest = 1 << 20
 	return func(yield func(key, value string) bool) {
-		if u.Distrusts(path) {
-			return
-		}
 		data, err := disk.Read(path, largest)
 		if err != nil {
 			return
