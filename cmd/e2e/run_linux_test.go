@@ -126,8 +126,11 @@ func TestALaterBindBringsRunANewSpaceWithTheClientsKeysAlone(t *testing.T) {
 	w.sh(`echo 'env = { ANTHROPIC_API_KEY = "clients" }' >>~/.quarters/spaces/acme/settings.toml`)
 	wantText(t, w.ok("run", "claude"), "[clients] []")
 	wantText(t, w.spaceOfRun("code/app", "--on host"), "app")
+	w.sh("git init -q ~/.quarters/spaces/acme/home/site")
+	wantText(t, w.spaceOfRun(".quarters/spaces/acme/home/site"), "site")
 	w.ok("rename", "acme", "initech")
 	wantText(t, w.spaceOfRun("code/app"), "app-acme")
+	wantText(t, w.spaceOfRun(".quarters/spaces/initech/home/site"), "site")
 }
 
 func TestRunOffersTheReviewOnlyWhenThereIsSomethingToSee(t *testing.T) {

@@ -74,7 +74,7 @@ func rehomeLayers(store space.Store, old, renamed space.Space) error {
 		if err != nil {
 			return err
 		}
-		if err := sp.StandOn(renamed.Name); err != nil {
+		if err := sp.FollowGround(old, renamed); err != nil {
 			return err
 		}
 	}

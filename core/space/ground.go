@@ -2,7 +2,9 @@ package space
 
 import (
 	"cmp"
+	"path/filepath"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/platform/disk"
 )
@@ -39,9 +41,12 @@ func (s Store) LayersOn(name string) (layers []Space, err error) {
 	return layers, err
 }
 
-// StandOn records the new name of the clean space that a layer stands on. The caller holds the layer's lease alone.
-func (s Space) StandOn(name string) error {
-	s.On = name
+// FollowGround records the new name of the clean space that a layer stands on. The caller holds the layer's lease alone.
+func (s Space) FollowGround(old, renamed Space) error {
+	s.On = renamed.Name
+	if rest, inHome := disk.Below(string(s.Project), old.Home()); inHome {
+		s.Project = statefile.Name(filepath.Join(renamed.Home(), rest))
+	}
 	if err := cmp.Or(disk.RemoveTree(s.NextManifestPath()), s.write(s.NextManifestPath())); err != nil {
 		return err
 	}
