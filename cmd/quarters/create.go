@@ -14,6 +14,7 @@ import (
 
 type createOptions struct {
 	layer bool
+	fork  bool
 	shell string
 	from  string
 	lifecycle.Setup
@@ -30,14 +31,18 @@ With --layer, make a layered one: your own home without its credentials, where
 every write waits for your review. In a clean space's directory, or with --on, it
 shows that space's home instead, and works as that space.
 
+With --fork, make a layered one with a private copy of the project around the
+working directory. Its runs work in that copy; see their work with quarters fork.
+
 With --for, also bind a directory, and copy what the host uses there today: the
 author and signing, the ssh settings and keys of its repositories' servers, and
 your shell's and git's dotfiles. Your personal author and keys stay behind.`,
-		Example:           "  quarters create acme --for ~/code/acme\n  quarters create work --git-name 'Your Name' --git-email you@work.example --ssh-key\n  quarters create agent --layer",
+		Example:           "  quarters create acme --for ~/code/acme\n  quarters create work --git-name 'Your Name' --git-email you@work.example --ssh-key\n  quarters create agent --layer\n  quarters create login --fork",
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              a.onStore(func(store space.Store, args []string) error { return runCreate(a, store, args[0], opts) }),
 	}
 	c.Flags().BoolVar(&opts.layer, "layer", false, "layer the space over your own home")
+	c.Flags().BoolVar(&opts.fork, "fork", false, "layer it, and give it a private copy of this project")
 	addOnFlag(a, c, &opts.On)
 	c.Flags().Func("for", "bind `DIR`, and copy the identity that the host uses there", func(dir string) error {
 		opts.directory = &dir
@@ -56,6 +61,9 @@ your shell's and git's dotfiles. Your personal author and keys stay behind.`,
 }
 
 func runCreate(a *app, store space.Store, name string, opts createOptions) error {
+	if opts.fork {
+		return runCreateFork(a, store, name, opts)
+	}
 	if err := opts.studyDirectory(store, name); err != nil {
 		return err
 	}

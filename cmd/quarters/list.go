@@ -3,19 +3,22 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/text/human"
 )
 
 type spaceJSON struct {
-	Name           string     `json:"name"`
-	Kind           space.Kind `json:"kind"`
-	Home           string     `json:"home"`
-	Root           string     `json:"root"`
-	DefaultShell   string     `json:"default_shell"`
-	CreatedUnixMS  int64      `json:"created_unix_ms"`
-	AuthorityModel string     `json:"authority_model"`
-	On             string     `json:"on,omitempty"`
+	Name           string         `json:"name"`
+	Kind           space.Kind     `json:"kind"`
+	Home           string         `json:"home"`
+	Root           string         `json:"root"`
+	DefaultShell   string         `json:"default_shell"`
+	CreatedUnixMS  int64          `json:"created_unix_ms"`
+	AuthorityModel string         `json:"authority_model"`
+	On             string         `json:"on,omitempty"`
+	Project        statefile.Name `json:"project,omitempty"`
+	Fork           bool           `json:"fork,omitempty"`
 }
 
 type listedJSON struct {
@@ -25,7 +28,7 @@ type listedJSON struct {
 }
 
 func spaceToJSON(sp space.Space) spaceJSON {
-	return spaceJSON{sp.Name, sp.Kind, sp.Home(), sp.Root, sp.DefaultShell, sp.CreatedUnixMS, sp.AuthorityModel, sp.On}
+	return spaceJSON{sp.Name, sp.Kind, sp.Home(), sp.Root, sp.DefaultShell, sp.CreatedUnixMS, sp.AuthorityModel, sp.On, sp.Project, sp.Fork}
 }
 
 func listedToJSON(listed space.Listed) listedJSON {

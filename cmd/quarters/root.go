@@ -42,6 +42,7 @@ var commands = []command{
 	{"project", "layers", newProjectCmd},
 	{"log", "layers", newLogCmd},
 	{"allow", "layers", newAllowCmd},
+	{"fork", "layers", newForkCmd},
 	{"prune", "layers", newPruneCmd},
 	{"try", "layers", newTryCmd},
 

@@ -81,18 +81,16 @@ func (r *layeredLaunch) checkAgents(wanted *inventory.Concealment) error {
 }
 
 // openDoors points agents at their real directories, for their locks and databases. The user's own value for such a variable stands.
-func (r *layeredLaunch) openDoors(doors []agentstate.Door, env hostenv.Env) error {
+func (r *layeredLaunch) openDoors(doors []agentstate.Door, env hostenv.Env) (err error) {
 	for _, door := range doors {
 		if _, chosen := env[door.Var]; chosen {
 			continue
 		}
 		at := door.Dir
-		if r.fence.Empty() || !r.layer.Choice().CanHoldBack() {
+		if !r.canMount() {
 			r.fence.Admit(settings.Share{Path: door.Dir})
 		} else {
-			at = r.fence.RuntimeDir().Path + "/agents/" + door.Agent
-			// No one may list their directory, or a careless rm -rf would go through them.
-			if err := cmp.Or(os.MkdirAll(at, 0o700), os.Chmod(filepath.Dir(at), 0o300)); err != nil {
+			if at, err = r.makeDoorway("agents/" + door.Agent); err != nil {
 				return err
 			}
 			r.fence.Doors = append(r.fence.Doors, sandbox.Door{Dir: door.Dir, At: at, Shut: door.Shut})
@@ -100,6 +98,22 @@ func (r *layeredLaunch) openDoors(doors []agentstate.Door, env hostenv.Env) erro
 		env[door.Var] = filepath.Join(at, door.File)
 	}
 	return nil
+}
+
+// canMount reports whether the run will have mounts of its own.
+func (r *layeredLaunch) canMount() bool { return !r.fence.Empty() && r.layer.Choice().CanHoldBack() }
+
+// makeDoorway makes a directory to mount a door on, below the runtime directory.
+func (r *layeredLaunch) makeDoorway(name string) (string, error) {
+	at := r.fence.RuntimeDir().Path + "/" + name
+	// An earlier run may have left a link there.
+	for _, path := range []string{filepath.Dir(at), at} {
+		if info, _ := disk.Lookup(path); info != nil && !info.IsDir() {
+			_ = os.Remove(path) // if it stays, it is no directory to make anything in
+		}
+	}
+	// No one may list the directory above, or a careless rm -rf would go through the doors.
+	return at, cmp.Or(os.MkdirAll(at, 0o700), os.Chmod(filepath.Dir(at), 0o300))
 }
 
 // behindShutDoors lists what the doors keep from the run, and what does not pass through by another way.

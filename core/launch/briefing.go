@@ -94,6 +94,9 @@ func (r *layeredLaunch) terms() inside.Terms {
 		Pipe:   statefile.Name(inside.Pipe(r.spec.RuntimeDir, r.fence.Mark)),
 		Direct: statefile.Names(r.written), Lent: r.rules.Lend, Trial: r.Trial,
 	}
+	if r.Space.Fork {
+		terms.Direct = append(terms.Direct, statefile.Name(r.copySeenAt))
+	}
 	terms.Launch, terms.Command = r.commandLine()
 	return terms
 }

@@ -30,6 +30,7 @@ type layeredLaunch struct {
 	secrets    finder.Result    // in the home
 	difference layer.Difference // from the view of the runs that were there first
 	written    []string         // the project and the writable shares
+	copySeenAt string           // where the run of a fork has its copy
 	saved      []checkpoint.Root
 	logins     []string // of agents, which are carried both ways while the run lasts
 

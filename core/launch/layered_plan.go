@@ -7,10 +7,12 @@ import (
 
 	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/base/settings"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/agentstate"
+	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/sandbox"
@@ -37,6 +39,9 @@ func (r *layeredLaunch) plan(mounted []int, env hostenv.Env) error {
 	}
 	r.written = through.Writable().Paths()
 	r.saved, r.logins = rootsOf(cwd, r.written, agents.Writable()), agents.Logins
+	if r.Space.Fork {
+		r.saved = slices.Insert(r.saved, 0, checkpoint.Root{Path: statefile.Name(r.Space.Copy()), Role: checkpoint.Project})
+	}
 	if len(r.Command) == 0 {
 		r.introduce(through, home)
 	} else if r.Guided && runs.FirstEntry(r.layer) {
@@ -50,6 +55,12 @@ func (r *layeredLaunch) plan(mounted []int, env hostenv.Env) error {
 	if err := r.planFence(run, cwd, env); err != nil {
 		return err
 	}
+	r.dir = cwd
+	if r.Space.Fork {
+		if err := r.planFork(home, cwd, env); err != nil {
+			return err
+		}
+	}
 	if err := r.openDoors(agents.Doors, env); err != nil {
 		return err
 	}
@@ -59,7 +70,6 @@ func (r *layeredLaunch) plan(mounted []int, env hostenv.Env) error {
 	if err := r.planNetwork(agents); err != nil {
 		return err
 	}
-	r.dir = cwd
 	if rel, inHome := disk.Below(cwd, home.RealHome); inHome && !through.Include(cwd) {
 		return r.startInLayer(home, rel)
 	}
@@ -96,6 +106,9 @@ func (r *layeredLaunch) planFence(run layer.Run, cwd string, env hostenv.Env) (e
 	var project settings.Shares
 	for _, dir := range r.written {
 		project = append(project, settings.Share{Path: dir})
+	}
+	if r.Space.Fork {
+		project = append(project, settings.Share{Path: r.Space.Copy()})
 	}
 	return cmp.Or(fence.ReachPnpmStore(env), r.withholdSockets(env, project))
 }

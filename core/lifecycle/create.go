@@ -40,19 +40,9 @@ func Create(store space.Store, name string, kind space.Kind, shell string) (spac
 
 // CreateWith is Create with a setup. It says what became of the dotfiles.
 func CreateWith(store space.Store, name string, kind space.Kind, shell string, setup Setup) (sp space.Space, copied dotfiles.Report, err error) {
-	if shell, err = FindShell(store.Host, shell); err != nil {
-		return sp, copied, err
-	}
-	plan, err := setup.Plan(store, kind)
+	manifest, plan, err := setup.manifest(store, name, kind, shell)
 	if err != nil {
 		return sp, copied, err
-	}
-	manifest := space.NewManifest(name, kind, shell)
-	if kind == space.Layered {
-		manifest.Project = statefile.Name(setup.Project)
-		if manifest.On, err = GroundFor(store, setup.On); err != nil {
-			return sp, copied, err
-		}
 	}
 	sp, err = store.Create(manifest, func(staged, _ space.Space) (err error) {
 		if kind == space.Clean {
@@ -64,6 +54,22 @@ func CreateWith(store space.Store, name string, kind space.Kind, shell string, s
 		return err
 	})
 	return sp, copied, err
+}
+
+// manifest checks all that a new space is to be given, and describes it.
+func (s Setup) manifest(store space.Store, name string, kind space.Kind, shell string) (manifest space.Manifest, plan Plan, err error) {
+	if shell, err = FindShell(store.Host, shell); err != nil {
+		return manifest, plan, err
+	}
+	if plan, err = s.Plan(store, kind); err != nil {
+		return manifest, plan, err
+	}
+	manifest = space.NewManifest(name, kind, shell)
+	if kind == space.Layered {
+		manifest.Project = statefile.Name(s.Project)
+		manifest.On, err = GroundFor(store, s.On)
+	}
+	return manifest, plan, err
 }
 
 // FindShell returns the absolute path of a shell. An empty name means $SHELL, else /bin/sh.

@@ -19,6 +19,8 @@ type Held struct {
 type Door struct {
 	Dir, At string
 	Shut    []string // the names in it that are refused there
+	// ReadOnly makes it read-only instead.
+	ReadOnly bool
 }
 
 // Cover is a mount over a path of the caller's. The kernel takes it away when the caller replaces that path.

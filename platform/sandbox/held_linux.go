@@ -66,6 +66,9 @@ func (m *mounter) coverHeld(sources string) {
 		m.cover(Cover{At: m.HeldDir, From: m.Scratch + "/" + emptyDirName}).Optional = true // the layer may have none
 	}
 	for i, door := range m.Doors {
+		if door.ReadOnly {
+			m.seal(m.doorDirs[i], "")
+		}
 		m.move(m.doorDirs[i], door.At)
 	}
 	for _, cover := range m.doorCovers() {

@@ -127,6 +127,16 @@ func (j *Journal) FirstSkipped() (path string, ok bool) {
 	return string(j.Steps[i].Path), true
 }
 
+// Skipped lists the paths of all the steps that were left undone.
+func (j *Journal) Skipped() (paths []statefile.Name) {
+	for _, step := range j.Steps {
+		if step.Skipped {
+			paths = append(paths, step.Path)
+		}
+	}
+	return paths
+}
+
 // Finish deletes the journal.
 func (j *Journal) Finish() error {
 	if err := disk.RemoveTree(j.path); err != nil {

@@ -2,6 +2,7 @@ package rollback
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,30 +23,49 @@ var (
 
 // PickHunks narrows an item to the hunks with those numbers, as Diff gives them. It reports whether any hunk is left out.
 func (t ThreeWay) PickHunks(ctx context.Context, d pool.Difference, numbers []int, masker secret.Masker) (partly bool, err error) {
-	diff, err := t.Diff(ctx, d, masker)
-	if err != nil {
-		return false, err
-	}
-	if len(diff.Hunks) == 0 || t.About(d.Path).Group != "" {
-		return false, threeway.ErrNotText
-	}
-	numbers = slices.Compact(slices.Sorted(slices.Values(numbers)))
-	var picked []linediff.Hunk
-	for _, n := range numbers {
-		if n < 1 || n > len(diff.Hunks) {
-			return false, fmt.Errorf("%w %d: the diff has %d", ErrNoSuchHunk, n, len(diff.Hunks))
-		}
-		picked = append(picked, diff.Hunks[n-1])
-	}
-	if len(picked) == len(diff.Hunks) {
-		return false, nil
-	}
-	wanted, now := t.sides(ctx, d)
-	text, err := takeBack(picked, human.Tilde(t.Abs(d.Path), t.Plain.Home), wanted.text, now.text, masker)
-	if err == nil {
+	text, partly, err := t.TextWithHunks(ctx, d, numbers, masker)
+	if err == nil && partly {
 		t.Replace(d.Path, text)
 	}
-	return true, err
+	return partly, err
+}
+
+// TextWithHunks gives an item's text with only those hunks carried over. It gives none if no hunk is left out.
+func (t ThreeWay) TextWithHunks(ctx context.Context, d pool.Difference, numbers []int, masker secret.Masker) (text []byte, partly bool, err error) {
+	diff, err := t.Diff(ctx, d, masker)
+	if err != nil {
+		return nil, false, err
+	}
+	if len(diff.Hunks) == 0 || t.About(d.Path).Group != "" {
+		return nil, false, threeway.ErrNotText
+	}
+	for _, n := range numbers {
+		if n < 1 || n > len(diff.Hunks) {
+			return nil, false, fmt.Errorf("%w %d: the diff has %d", ErrNoSuchHunk, n, len(diff.Hunks))
+		}
+	}
+	var picked, others []linediff.Hunk
+	for i, hunk := range diff.Hunks {
+		if slices.Contains(numbers, i+1) {
+			picked = append(picked, hunk)
+		} else {
+			others = append(others, hunk)
+		}
+	}
+	if len(others) == 0 {
+		return nil, false, nil
+	}
+	// Where the diff leads to the wanted version, it is the other hunks that are taken back from that.
+	undone := picked
+	if t.Plain.Backwards {
+		undone = others
+	}
+	from, to := t.ends(t.sides(ctx, d))
+	if err := cmp.Or(from.err, to.err); err != nil {
+		return nil, false, err
+	}
+	text, err = takeBack(undone, human.Tilde(t.Abs(d.Path), t.Plain.Home), from.text, to.text, masker)
+	return text, true, err
 }
 
 // takeBack undoes some hunks in the changed text. They are those of the masked texts, so only their line numbers are used.

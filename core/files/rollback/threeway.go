@@ -79,6 +79,14 @@ func (t ThreeWay) sides(ctx context.Context, d pool.Difference) (wanted, changed
 	return wanted, changed
 }
 
+// ends returns the side that a diff leads from, and the one that it leads to.
+func (t ThreeWay) ends(wanted, changed side) (from, to side) {
+	if t.Plain.Backwards {
+		return changed, wanted
+	}
+	return wanted, changed
+}
+
 // Diff shows one item, with secrets masked. For a conflict it also shows the directory's own edits.
 func (t ThreeWay) Diff(ctx context.Context, d pool.Difference, masker secret.Masker) (change.Diff, error) {
 	about := t.About(d.Path)
@@ -86,7 +94,8 @@ func (t ThreeWay) Diff(ctx context.Context, d pool.Difference, masker secret.Mas
 		return change.Diff{}, nil
 	}
 	wanted, changed := t.sides(ctx, d)
-	diff, err := t.Plain.diff(d.Path, wanted, changed, masker)
+	from, to := t.ends(wanted, changed)
+	diff, err := t.Plain.diff(d.Path, from, to, masker)
 	if err != nil || !about.Conflict || about.Text != nil {
 		return diff, err
 	}

@@ -25,6 +25,8 @@ import (
 type Git struct {
 	Host hostenv.Host
 	Top  string
+	// Patience is how long git may take, if that is more than for a question.
+	Patience time.Duration
 }
 
 // Tracked lists the files in the index, sorted, and reports whether git could say.
@@ -121,7 +123,7 @@ func (g Git) ask(ctx context.Context, input []byte, env []string, args ...string
 
 // Command prepares a git that writes nothing of its own accord, fetches nothing, and starts no hook or monitor.
 func (g Git) Command(ctx context.Context, input []byte, env []string, args ...string) *exec.Cmd {
-	const patience = 30 * time.Second // a run may have left a pipe where git reads a file
+	patience := max(g.Patience, 30*time.Second) // a run may have left a pipe where git reads a file
 	program, err := proc.Look("git", g.Host.Env["PATH"])
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	time.AfterFunc(patience, cancel)

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"context"
+	"errors"
 
 	"example.com/quarters/core/fault"
 	"example.com/quarters/platform/disk"
@@ -12,6 +13,9 @@ type Source struct {
 	disk.File
 	Extents []disk.Extent
 }
+
+// ErrChanged says that a file is no longer the one that was scanned.
+var ErrChanged = errors.New("changed while it was being read")
 
 // Read opens an entry's file, fills in its attributes, and hands it to use.
 // It fails if the file has changed since the scan, as the copy could be torn.
@@ -31,7 +35,7 @@ func Read(root disk.Dir, e *Entry, use func(Source) error) error {
 	now, statErr := file.Stat()
 	switch {
 	case statErr == nil && !now.SameVersion(e.Status):
-		return fault.New(fault.Conflict, "%s changed while it was being read", root.Path(e.Path)).
+		return fault.New(fault.Conflict, "%s %w", root.Path(e.Path), ErrChanged).
 			WithHint("end the program that writes to it, then try again")
 	case err != nil:
 		return err

@@ -38,12 +38,15 @@ func (p *Place) Dir(home string) (string, error) {
 		return dir, nil
 	}
 	dir, err := passthrough.WorkingDir()
-	if err != nil {
+	if err != nil && !p.spec.Space.Fork {
 		return "", err
 	}
 	dir, err = passthrough.InHome(dir, home)
 	if err != nil {
 		return "", err
+	}
+	if p.spec.Space.Fork {
+		dir = p.dirInFork(dir)
 	}
 	p.dirByHome[home] = dir
 	return dir, nil
@@ -54,6 +57,9 @@ func (p *Place) Through(cwd string, home *inventory.Survey) (settings.Shares, er
 	shares, err := p.checkedShares(home)
 	if err != nil || p.CatchesProject {
 		return shares, err
+	}
+	if p.spec.Space.Fork {
+		return p.throughInFork(shares), nil
 	}
 	project, obstacle := passthrough.Project(cwd, p.homeAround(cwd, home))
 	if !shares.Include(cwd) {
@@ -84,7 +90,7 @@ func (p *Place) homeAround(path string, own *inventory.Survey) *inventory.Survey
 func (p *Place) Caught() []string {
 	home := p.realHome()
 	cwd, err := p.Dir(home)
-	if err != nil || p.NamedShares().Include(cwd) {
+	if err != nil || p.spec.Space.Fork || p.NamedShares().Include(cwd) {
 		return nil
 	}
 	belowHome := disk.Within(cwd, home) && cwd != home

@@ -31,6 +31,9 @@ type Context struct {
 
 // Traits are those of a real path, and of the name that the user knows it by.
 func (x Context) Traits(path string) assets.Trait {
+	if x.Space.Fork {
+		path = string(statefile.Name(path).Moved(x.Space.Copy(), string(x.Space.Project))) // all else in the store is hidden
+	}
 	rel := x.Home.Relative(path)
 	return x.Home.Of(rel) | x.Home.Of(x.Home.Name(rel))
 }

@@ -18,6 +18,9 @@ var (
 	buildFiles   = []string{"Cargo.toml", "pom.xml", "build.sbt", "project.clj", "deps.edn"}
 )
 
+// IsRebuildable reports whether a directory with those sorted names in it looks like installed packages or a cache.
+func IsRebuildable(dir string, names []string) bool { return rebuildable(dir, names) != "" }
+
 // rebuildable says, from a directory's real path and the sorted names in it, why a tool can make it again, if one can.
 func rebuildable(dir string, names []string) Reason {
 	has := func(name string) bool {

@@ -10,6 +10,7 @@ import (
 	"example.com/quarters/core/files/journal"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
+	"example.com/quarters/core/layer/fork/state"
 	"example.com/quarters/core/layer/worktrees"
 	"example.com/quarters/platform/disk"
 )
@@ -21,6 +22,8 @@ type Purpose struct {
 	// Restore is the checkpoint that a restore of the project began with, and Unrestore one whose restore is being undone.
 	Restore   int `json:"restore,omitempty"`
 	Unrestore int `json:"unrestore,omitempty"`
+	// Fork says that it applies a fork's files to the project, or takes that back.
+	Fork bool `json:"fork,omitempty"`
 	// Live says that programs ran in the layer, and may have written to it since.
 	Live bool `json:"live,omitempty"`
 	// Newer lists the undone steps at whose path a later change waits, which stays.
@@ -81,7 +84,7 @@ func ResumeRestore(l *layer.Layer) (finished bool, err error) {
 	return true, err
 }
 
-func (p Purpose) isOfProject() bool { return p.Restore != 0 || p.Unrestore != 0 }
+func (p Purpose) isOfProject() bool { return p.Restore != 0 || p.Unrestore != 0 || p.Fork }
 
 // conclude does what follows a committed transaction. It can be repeated.
 func conclude(l *layer.Layer, j *journal.Journal) error {
@@ -91,6 +94,8 @@ func conclude(l *layer.Layer, j *journal.Journal) error {
 	switch {
 	case err != nil:
 		return statefile.Damaged(layer.JournalPath(l.Space), err)
+	case p.Fork:
+		err = state.Conclude(l.Space, j.Skipped())
 	case p.Restore != 0:
 		err = checkpoint.MarkRestored(l.Space, p.Restore)
 	case p.Unrestore != 0:

@@ -75,8 +75,8 @@ func (r *restoring) carryOut(ctx context.Context) error {
 	for i, t := range r.trees {
 		r.result.Restored = append(r.result.Restored, t.rows(r.chosen[i], nil)...)
 	}
-	sortRows(r.result.Restored)
-	sortRows(r.result.Left)
+	SortRows(r.result.Restored)
+	SortRows(r.result.Left)
 	r.noteIndexes(ctx)
 	return nil
 }

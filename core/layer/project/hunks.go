@@ -31,15 +31,21 @@ func (r *restoring) pickHunks(ctx context.Context, sel Selection, conflicts []st
 			WithHint("merge it whole with --merge; to go back whatever has happened since: %s", r.Regardless(sel.Paths))
 	}
 	partly, err := in.shown.PickHunks(ctx, d, sel.Hunks, r.masker)
+	if err == nil && partly {
+		r.takes.Paths, r.takes.Partly, r.takes.Sum = nil, statefile.Name(path), sha256.Sum256(in.Changes.About(d.Path).Text)
+	}
+	return ExplainHunks(err, r.name(path), "restore", "quarters project "+r.Space.Name)
+}
+
+// ExplainHunks words a failure to pick hunks of a file. It takes the action that was asked for, and the command that has it.
+func ExplainHunks(err error, file, action, command string) error {
 	switch {
 	case errors.Is(err, threeway.ErrNotText):
-		return fault.New(fault.InvalidInput, "%s has no hunks: it is not a text file of up to 16 MiB", r.name(path)).WithHint("restore it whole")
+		return fault.New(fault.InvalidInput, "%s has no hunks: it is not a text file of up to 16 MiB", file).WithHint("%s it whole", action)
 	case errors.Is(err, rollback.ErrLinesMoved):
-		return fault.New(fault.InvalidInput, "%s: %w", r.name(path), err).WithHint("restore it whole")
+		return fault.New(fault.InvalidInput, "%s: %w", file, err).WithHint("%s it whole", action)
 	case errors.Is(err, rollback.ErrNoSuchHunk):
-		return fault.New(fault.InvalidInput, "%s: %w", r.name(path), err).WithHint("see the numbers with: quarters project %s diff", r.Space.Name)
-	case err == nil && partly:
-		r.takes.Paths, r.takes.Partly, r.takes.Sum = nil, statefile.Name(path), sha256.Sum256(in.Changes.About(d.Path).Text)
+		return fault.New(fault.InvalidInput, "%s: %w", file, err).WithHint("see the numbers with: %s diff", command)
 	}
 	return err
 }

@@ -17,23 +17,34 @@ import (
 	"example.com/quarters/platform/disk"
 )
 
-const runsOnOpening = "runs when the project is opened"
+// RunsOnOpening is what is said of such a path.
+const RunsOnOpening = "runs when the project is opened"
 
-// marks tells which paths of a work tree run when it is opened, entered or built. They stay real, so they must be seen.
-type marks struct {
+// Marks tells which paths of a work tree run when it is opened, entered or built. They stay real, so they must be seen.
+type Marks struct {
 	hookDirs map[string]bool
-	tree     changedTree
+	has      func(rel string) bool
+	inGit    func(rel string) bool
 }
 
-func (t changedTree) marks() marks {
-	root, home := string(t.Path), t.shown.Plain.Home
-	m := marks{hookDirs: map[string]bool{}, tree: t}
+func (t changedTree) marks() Marks {
+	m := NewMarks(string(t.Path), t.shown.Plain.Home, t.Now.Has)
+	m.inGit = func(rel string) bool {
+		_, _, inGit := t.GitDirOf(rel)
+		return inGit
+	}
+	return m
+}
+
+// NewMarks reads where the work tree at root keeps its hooks. has says which paths are in it.
+func NewMarks(root, home string, has func(rel string) bool) Marks {
+	m := Marks{hookDirs: map[string]bool{}, has: has, inGit: func(string) bool { return false }}
 	note := func(path string) {
 		if rel, inside := disk.Below(filepath.Clean(path), root); inside && rel != "" {
 			m.hookDirs[rel] = true
 		}
 	}
-	common := t.Abs(".git")
+	common := root + "/.git"
 	if link, linked := gitdir.Follow(root); linked {
 		common = link.Common
 	}
@@ -65,13 +76,13 @@ func resolve(dir, path string) string {
 }
 
 // begins reports whether a path is the top of something that runs.
-func (m marks) begins(rel string) bool {
-	if _, _, inGit := m.tree.GitDirOf(rel); inGit {
+func (m Marks) begins(rel string) bool {
+	if m.inGit(rel) {
 		return false // its parts are marked as they are listed
 	}
 	name, withDir := path.Base(rel), path.Base(path.Dir(rel))+"/"+path.Base(rel)
 	// With these three in it, git takes any directory for a repository, and reads its config.
-	has := func(name string) bool { return m.tree.Now.Has(tree.Join(pathtable.Parent(rel), name)) }
+	has := func(name string) bool { return m.has(tree.Join(pathtable.Parent(rel), name)) }
 	makesRepository := name == "HEAD" && has("objects") && has("refs")
 	return m.hookDirs[rel] || makesRepository ||
 		slices.ContainsFunc(assets.ProjectCode, func(pattern string) bool {
@@ -79,12 +90,20 @@ func (m marks) begins(rel string) bool {
 		})
 }
 
-// onto marks a row if its path is, or is in, something that runs.
-func (m marks) onto(row change.Row, rel string) change.Row {
-	for ; rel != "." && row.Action != change.Deleted && !row.RunsAtStart; rel = pathtable.Parent(rel) {
+// Top returns the outermost thing that runs and is, or holds, a path. It is empty if there is none.
+func (m Marks) Top(rel string) (top string) {
+	for ; rel != "."; rel = pathtable.Parent(rel) {
 		if m.begins(rel) {
-			row.RunsAtStart, row.Notes = true, append([]string{runsOnOpening}, row.Notes...)
+			top = rel
 		}
+	}
+	return top
+}
+
+// onto marks a row if its path is, or is in, something that runs.
+func (m Marks) onto(row change.Row, rel string) change.Row {
+	if row.Action != change.Deleted && !row.RunsAtStart && m.Top(rel) != "" {
+		row.RunsAtStart, row.Notes = true, append([]string{RunsOnOpening}, row.Notes...)
 	}
 	return row
 }

@@ -14,9 +14,9 @@ import (
 	"example.com/quarters/platform/work"
 )
 
-// A run that copies a masked file into the project leaves placeholders there, where nothing puts the secrets back.
+// GainedPlaceholder is said of a masked file that a run has copied into the project, where nothing puts the secrets back.
 // Such a row has a note rather than a flag, since to restore all must bring the real value back.
-const gainedPlaceholder = "has gained a placeholder in place of a secret"
+const GainedPlaceholder = "has gained a placeholder in place of a secret"
 
 // findPlaceholders reads the changed files that are small enough to be settings, and adds the note to their rows.
 func (p *Changes) findPlaceholders(ctx context.Context) {
@@ -61,7 +61,7 @@ func (p *Changes) notePlaceholders(rows []change.Row) {
 	for i, row := range rows {
 		path := settings.ExpandHome(row.Path, p.x.Home.RealHome)
 		if p.placeholders[path] || (holding[path] && row.Entries > 0) {
-			rows[i].Notes = append(slices.Clip(row.Notes), gainedPlaceholder)
+			rows[i].Notes = append(slices.Clip(row.Notes), GainedPlaceholder)
 		}
 	}
 }

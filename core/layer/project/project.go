@@ -109,7 +109,7 @@ func arrange(l *layer.Layer, x checkpoint.Context, c checkpoint.Checkpoint, trac
 		p.unsaved = append(p.unsaved, p.unsavedRow(unsaved))
 	}
 	p.Rows = append(p.Rows, p.unsaved...)
-	sortRows(p.Rows)
+	SortRows(p.Rows)
 	for _, t := range c.Trees {
 		for _, note := range t.LeftOut {
 			p.LeftOut = append(p.LeftOut, tree.Note{Path: p.name(t.Abs(string(note.Path))), Reason: note.Reason.String()})

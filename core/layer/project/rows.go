@@ -85,7 +85,8 @@ func countFiles(some pool.Differences) (n int) {
 	return n
 }
 
-func sortRows(rows []change.Row) {
+// SortRows puts what can run code first, then deletions, and then the rest, each by path.
+func SortRows(rows []change.Row) {
 	rank := func(row change.Row) int {
 		switch {
 		case row.RunsAtStart:

@@ -112,6 +112,6 @@ func (p *Changes) Select(paths []string) (files []change.Row, err error) {
 	}
 	files = append(files, p.unsavedBelow(tops)...)
 	p.notePlaceholders(files)
-	sortRows(files)
+	SortRows(files)
 	return files, nil
 }

@@ -1,0 +1,220 @@
+package fork
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/quarters/core/base/statefile"
+	"example.com/quarters/core/fault"
+	"example.com/quarters/core/layer/fork/mirror"
+	"example.com/quarters/core/layer/fork/state"
+	"example.com/quarters/core/space"
+	"example.com/quarters/core/text/human"
+	"example.com/quarters/platform/disk"
+)
+
+// Branched is what Branch did in one repository.
+type Branched struct {
+	Repository string // its work tree, as ~/x
+	Branch     string
+	Tip        string
+	Commits    int // that the fork has made
+	// Uncommitted is how many files the last commit has, if one was added for what the fork has not committed.
+	Uncommitted int
+	// Filtered are the files, as ~/x, that git would pass through a program such as Git LFS. They come only as they were committed.
+	Filtered []string
+	Moved    bool // false if the branch was there already, just so
+}
+
+// bringing is one repository on its way to the real one.
+type bringing struct {
+	Branched
+	*mirror.Mirror
+	repository *state.Repository
+	head       string // what the fork has checked out
+	was        string // what the real branch is at
+}
+
+// Branch brings the fork's commits to the real repository as a branch, with what it has not committed as a last commit. An
+// empty name means the fork's. The project's repository comes first, and then each submodule in which the fork has worked.
+func Branch(ctx context.Context, store space.Store, sp space.Space, name string) (done []Branched, err error) {
+	f, _, release, err := openToChange(ctx, store, sp)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	name = cmp.Or(name, sp.Name)
+	if err := f.checkBranchName(ctx, name); err != nil {
+		return nil, err
+	}
+	all, err := f.prepareAll(ctx, name)
+	defer closeAll(all)
+	if err != nil {
+		return nil, err
+	}
+	all = slices.DeleteFunc(slices.Clone(all), func(b *bringing) bool { return b.repository.Path != "." && b.Tip == b.repository.Start })
+	// No branch moves until all can.
+	for _, b := range all {
+		if err := f.checkMovable(ctx, b); err != nil {
+			return nil, err
+		}
+		if err := b.fetch(ctx); err != nil {
+			return nil, err
+		}
+	}
+	for _, b := range slices.Backward(all) {
+		if err := f.move(ctx, b); err != nil {
+			return nil, err
+		}
+		done = slices.Insert(done, 0, b.Branched)
+	}
+	return done, nil
+}
+
+func closeAll(all []*bringing) {
+	for _, b := range all {
+		b.Close()
+	}
+}
+
+func (f *opened) checkBranchName(ctx context.Context, name string) error {
+	top := f.record.Top()
+	switch {
+	case top == nil:
+		return fault.New(fault.Unsupported, "%s is no git repository, so it has no branches", f.name(".")).
+			WithHint("bring the files with: quarters fork %s apply --all", f.space.Name)
+	case !disk.Exists(string(top.Real) + "/HEAD"):
+		return fault.New(fault.NotFound, "the repository of %q is no longer at %s", f.space.Name, top.Real).WithHint("move it back there")
+	}
+	git := mirror.Git{Host: f.store.Host, Dir: state.EmptyGitDir(f.space)}
+	if spelled, _ := git.Ask(ctx, "check-ref-format", "--branch", name); spelled != name {
+		return fault.New(fault.InvalidInput, "git allows no branch named %q", name).WithHint("choose a name such as fix-login")
+	}
+	return nil
+}
+
+// prepareAll finds the commit that each repository's branch is to be at, the outer ones first. The caller closes them, even after a failure.
+func (f *opened) prepareAll(ctx context.Context, name string) (all []*bringing, err error) {
+	files, err := f.scanCopy(ctx, f.record.Origin, nil)
+	if err != nil {
+		return nil, state.Damaged(f.space, err)
+	}
+	// A commit names those of its submodules, so they go first.
+	for i := range slices.Backward(f.record.Repositories) {
+		r := &f.record.Repositories[i]
+		m, err := mirror.Open(ctx, f.store, f.space, *r)
+		if errors.Is(err, mirror.ErrNoRepository) && r.Path != "." {
+			continue
+		}
+		if err == nil {
+			b := &bringing{Branched: Branched{Repository: f.name(string(r.Path)), Branch: name}, Mirror: m, repository: r}
+			all = slices.Insert(all, 0, b)
+			err = f.prepare(ctx, b, files, all[1:])
+		}
+		if err != nil {
+			return all, fault.New(fault.Of(err).Kind, "the commits of %q cannot be read in %s: %w", f.space.Name, f.name(string(r.Path)), err).
+				WithHint("if a run has wrecked them, see: quarters project %s", f.space.Name)
+		}
+	}
+	return all, nil
+}
+
+func (f *opened) prepare(ctx context.Context, b *bringing, files scanned, inner []*bringing) (err error) {
+	if b.head, err = headOf(ctx, b.Mirror); err != nil {
+		return err
+	}
+	b.was = b.Real.Commit(ctx, "refs/heads/"+b.Branch)
+	if b.head != "" {
+		commits, _, err := newCommits(ctx, b.Mirror, *b.repository, b.head)
+		if err != nil {
+			return err
+		}
+		b.Commits = len(commits)
+	}
+	return f.commitTheRest(ctx, b, files, inner)
+}
+
+// checkMovable refuses to take commits of the user's off a branch, or to move one from under a work tree.
+func (f *opened) checkMovable(ctx context.Context, b *bringing) error {
+	brought := b.repository.Branches[statefile.Name(b.Branch)]
+	another := "name another with: quarters fork " + f.space.Name + " branch NAME"
+	switch {
+	case b.Tip == "":
+		return fault.New(fault.NotFound, "%q has no commit and no file to make a branch of", f.space.Name).WithHint("let it do some work first")
+	case b.was == b.Tip:
+		return nil
+	case b.was != "" && brought == nil:
+		return fault.New(fault.Conflict, "%s has a branch %s already, which is not this fork's", b.Repository, b.Branch).WithHint("%s", another)
+	case b.was != "" && !slices.Contains(brought, b.was) && !b.IsAncestor(ctx, b.was, b.Tip):
+		return fault.New(fault.Conflict, "you have committed on the branch %s, so it was left as it is", b.Branch).
+			WithHint("have the fork run git fetch host and merge host/%s; or %s", b.Branch, another)
+	}
+	workTrees, err := b.Real.Ask(ctx, "worktree", "list", "--porcelain")
+	if slices.Contains(strings.Split(workTrees, "\n"), "branch refs/heads/"+b.Branch) {
+		return fault.New(fault.Conflict, "the branch %s is checked out, so it was left as it is", b.Branch).WithHint("switch to another first; or %s", another)
+	}
+	return err
+}
+
+// fetch gives the real repository the objects, each of which git checks.
+func (b *bringing) fetch(ctx context.Context) error {
+	const ref = "refs/quarters/tip"
+	if b.was == b.Tip {
+		return nil
+	}
+	if _, err := b.Ask(ctx, "update-ref", "--no-deref", ref, b.Tip); err != nil {
+		return err
+	}
+	_, err := b.Real.Run(ctx, mirror.Call{Env: []string{"GIT_ALLOW_PROTOCOL=file"}, Args: []string{
+		"-c", "fetch.fsckObjects=true", "-c", "fetch.writeCommitGraph=false", "-c", "gc.auto=0", "-c", "maintenance.auto=false",
+		"fetch", "--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head", b.Dir, ref,
+	}})
+	return err
+}
+
+// move records the new commit first, so that the branch counts as the fork's own wherever a kill leaves it.
+func (f *opened) move(ctx context.Context, b *bringing) error {
+	r, name := b.repository, statefile.Name(b.Branch)
+	if b.was == b.Tip {
+		return nil
+	}
+	if r.Branches == nil {
+		r.Branches = map[statefile.Name][]string{}
+	}
+	r.Branches[name] = []string{b.Tip, b.was}
+	if err := f.record.Save(f.space); err != nil {
+		return err
+	}
+	// With the old value given, git refuses if the user has committed just now.
+	_, err := b.Real.Run(ctx, mirror.Call{
+		Args: []string{"update-ref", "--create-reflog", "-m", "quarters fork " + f.space.Name + " branch", "refs/heads/" + b.Branch, b.Tip, b.was},
+		Env:  b.identity(),
+	})
+	if err != nil {
+		return fault.New(fault.Conflict, "the branch %s was left as it is: %w", b.Branch, err).WithHint("try again, or name another")
+	}
+	b.Moved = true
+	return nil
+}
+
+// identity has git write as the project's author.
+func (b *bringing) identity() []string {
+	name, email := cmp.Or(b.repository.Name, "Quarters"), cmp.Or(b.repository.Email, "quarters@localhost")
+	return []string{"GIT_AUTHOR_NAME=" + name, "GIT_AUTHOR_EMAIL=" + email, "GIT_COMMITTER_NAME=" + name, "GIT_COMMITTER_EMAIL=" + email}
+}
+
+// InWords says what the branch has, in a sentence.
+func (b Branched) InWords() string {
+	has := human.Count(b.Commits, "commit") + " of the fork's"
+	if b.Uncommitted > 0 {
+		has += ", and a last one with " + human.Count(b.Uncommitted, "file") + " that it has not committed"
+	}
+	if !b.Moved {
+		return fmt.Sprintf("The branch %s in %s is up to date, with %s.", b.Branch, b.Repository, has)
+	}
+	return fmt.Sprintf("The branch %s in %s now has %s.", b.Branch, b.Repository, has)
+}

@@ -1,0 +1,172 @@
+package fork
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/quarters/core/files/pool"
+	"example.com/quarters/core/files/rollback"
+	"example.com/quarters/core/files/threeway"
+	"example.com/quarters/core/home/gitdir"
+	"example.com/quarters/core/home/pathtable"
+	"example.com/quarters/core/home/sqlite"
+	"example.com/quarters/core/home/tree"
+	"example.com/quarters/core/layer/project"
+	"example.com/quarters/core/text/linediff"
+	"example.com/quarters/platform/disk"
+	"example.com/quarters/platform/work"
+)
+
+// comparison is the copy, its base and the real project, side by side. Its items are the paths that the real project has yet to get.
+type comparison struct {
+	rollback.ThreeWay
+	scanned
+	actual realFiles
+	// flags has the reasons for which applying everything leaves an item, by its path.
+	flags map[string][]flag
+	// merges has the items that the user has edited too, elsewhere in the file.
+	merges map[string]bool
+}
+
+// flag is a reason to bring a path only when it is named.
+type flag struct {
+	reason string // the rest of "it …"
+	top    string // to name this, or something in it, is to name the path
+}
+
+// The reasons.
+const (
+	isIgnored      = "is ignored by git"
+	runsOnOpening  = project.RunsOnOpening
+	hasPlaceholder = project.GainedPlaceholder
+	leadsOut       = "is a link that leads out of the project"
+)
+
+func (f *opened) compare(ctx context.Context, named []string) (*comparison, error) {
+	s, err := f.scanCopy(ctx, f.record.Base.Tree, named)
+	if err != nil {
+		return nil, err
+	}
+	c := &comparison{scanned: s, flags: map[string][]flag{}, merges: map[string]bool{}}
+	if c.actual, err = f.scanReal(ctx, c.withLogs(), s.copy.entries); err != nil {
+		return nil, err
+	}
+	c.ThreeWay = f.carryChanges(c, s.copy.entries)
+	if err := c.tryMerges(ctx); err != nil {
+		return nil, err
+	}
+	f.findFlags(ctx, c)
+	return c, nil
+}
+
+// carryChanges takes the copy's entries, in which the caller may have narrowed a file to some hunks.
+func (f *opened) carryChanges(c *comparison, entries tree.List) rollback.ThreeWay {
+	base := savedVersion(c.saved)
+	base.unknown, base.since = c.unsaved, f.record.ForkedFileNS
+	shown := f.carry(c.actual, c.withLogs(), base, version{entries: entries, Contents: c.copy})
+	shown.LeaveOpen(shown.JoinDatabases())
+	return shown
+}
+
+// withLogs adds to the changed paths the other files of each SQLite database among them, since a log fits only one version of it.
+func (s scanned) withLogs() []string {
+	paths := slices.Clone(s.changed)
+	for _, path := range s.changed {
+		if database, isLog := sqlite.DatabaseOf(path); isLog {
+			paths = append(paths, sqlite.Files(database)...)
+		} else if sqlite.NamedAsDatabase(path) {
+			paths = append(paths, sqlite.Files(path)...)
+		}
+	}
+	return paths
+}
+
+// tryMerges tells the edits on both sides that go together from those that do not, and drops what the user's edits already hold.
+func (c *comparison) tryMerges(ctx context.Context) error {
+	held := map[string]bool{}
+	for _, d := range c.Items {
+		about := c.About(d.Path)
+		if !about.Conflict {
+			continue
+		}
+		if err := c.Merge(ctx, d); errors.Is(err, pool.ErrAltered) {
+			return err
+		} else if err != nil {
+			continue
+		}
+		now, err := c.Read(ctx, threeway.Version{}, d.Path, linediff.MaxBytes)
+		keepsMode := d.Was.Mode == d.Now.Mode || d.Was.Mode == c.saved.Find(d.Path).Mode
+		c.merges[d.Path], held[d.Path] = true, err == nil && keepsMode && bytes.Equal(now, c.About(d.Path).Text)
+		// Diffs are to show the two sides. Apply merges again.
+		*c.Amend(d.Path) = about
+	}
+	c.Drop(func(d pool.Difference) bool { return held[d.Path] })
+	return nil
+}
+
+func (f *opened) findFlags(ctx context.Context, c *comparison) {
+	if len(c.Items) == 0 {
+		return
+	}
+	marks := project.NewMarks(c.Root, f.home, func(path string) bool { return c.copy.entries.Has(path) || disk.Exists(c.Abs(path)) })
+	found := work.Map(c.Items, func(d pool.Difference) (flags []flag) {
+		ignoredTop := ""
+		for top := d.Path; top != "."; top = pathtable.Parent(top) {
+			if c.ignored[top] {
+				ignoredTop = top
+			}
+		}
+		if top := marks.Top(d.Path); top != "" && d.Was != nil {
+			flags = append(flags, flag{runsOnOpening, top})
+		}
+		if ignoredTop != "" {
+			return append(flags, flag{isIgnored, ignoredTop})
+		}
+		if d.Was.Is(disk.Symlink) && !c.staysInside(d.Was) {
+			flags = append(flags, flag{leadsOut, d.Path})
+		}
+		if f.gainedPlaceholder(ctx, c, d) {
+			flags = append(flags, flag{hasPlaceholder, d.Path})
+		}
+		return flags
+	})
+	for i, flags := range found {
+		if len(flags) > 0 {
+			c.flags[c.Items[i].Path] = flags
+		}
+	}
+}
+
+func (c *comparison) staysInside(link *tree.Entry) bool {
+	target := link.Target
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(filepath.Dir(c.Abs(link.Path)), target)
+	}
+	inside, isInside := disk.Below(filepath.Clean(target), c.Root)
+	return isInside && !slices.ContainsFunc(strings.Split(inside, "/"), gitdir.IsGitName)
+}
+
+// gainedPlaceholder reports a file into which a run has copied a masked secret. Nothing would put the real value back.
+func (f *opened) gainedPlaceholder(ctx context.Context, c *comparison, d pool.Difference) bool {
+	const largest = 1 << 20
+	count := func(v threeway.Version) int {
+		text, _ := c.Read(ctx, v, d.Path, largest) // what cannot be read shows none
+		return f.masker.Count(text)
+	}
+	wanted := count(c.Wanted)
+	return wanted > 0 && wanted > count(c.Base)
+}
+
+// ignoredTop is empty for an item that git does not ignore.
+func (c *comparison) ignoredTop(path string) string {
+	for _, flag := range c.flags[path] {
+		if flag.reason == isIgnored {
+			return flag.top
+		}
+	}
+	return ""
+}
