@@ -13,7 +13,7 @@ import (
 
 // Authority is what every report says of the limits of a space.
 const Authority = "A space prevents accidents. It does not contain hostile code: programs keep your user id, " +
-	"the network and your devices, and in a clean space they can open the real home by its path."
+	"your devices and any network that you have not limited, and in a clean space they can open the real home by its path."
 
 // Tool is one row of the table of tools, as it stands on this machine.
 type Tool struct {
