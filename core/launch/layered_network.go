@@ -1,11 +1,11 @@
 package launch
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"os"
 	"slices"
+	"sync"
 
 	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/base/settings"
@@ -13,7 +13,6 @@ import (
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/hostgit"
 	"example.com/quarters/core/launch/network"
-	"example.com/quarters/core/launch/network/builtin"
 	"example.com/quarters/core/launch/network/outbound"
 	"example.com/quarters/core/layer/agentstate"
 	"example.com/quarters/core/layer/record"
@@ -22,13 +21,6 @@ import (
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/sandbox"
 )
-
-// limit is a launch's part in its space's limited network.
-type limit struct {
-	terms    network.Terms
-	member   *network.Member // nil until the launch has joined
-	entrance network.Entrance
-}
 
 // startNetwork has the keeper make the network of an idle layer, while the launch goes on with its other steps.
 // For a layer in use, it sees to it that this launch is limited if the others are.
@@ -55,7 +47,7 @@ func (r *layeredLaunch) startNetwork(running bool) error {
 	return r.keeper.ServeNetwork(socket, netrule.Set(r.rules.Network))
 }
 
-// planNetwork reads what the rules need of the user's settings.
+// planNetwork begins to join the network. That goes on while the project is saved.
 func (r *layeredLaunch) planNetwork(agents agentstate.Access) (err error) {
 	if !r.rules.LimitsNetwork() {
 		return nil
@@ -75,7 +67,14 @@ func (r *layeredLaunch) planNetwork(agents agentstate.Access) (err error) {
 	if terms.Proxies, err = outbound.ProxiesIn(env); err != nil && len(terms.Rules) > 0 {
 		return err
 	}
-	return r.readUsersServers(env, agents)
+	a := applicant{store: r.Store, space: r.Space, run: r.watch.ID, env: env, agents: r.agents, rules: r.rules.Network, reach: trust.Reach{
+		Shared: r.written,
+		Whole:  agentstate.Access{Direct: agents.Direct}.Writable(),
+		Doors:  agentstate.Access{Doors: agents.Doors}.Writable(),
+	}}
+	r.limit.await = sync.OnceValue(func() error { return r.limit.join(a, r.keeper) })
+	go r.limit.await() //nolint:errcheck // whoever waits gets the error
+	return nil
 }
 
 // checkSettingsAreSafe refuses a run that could edit its own rules, as it could if they are linked into a repository of dotfiles.
@@ -92,48 +91,21 @@ func (r *layeredLaunch) checkSettingsAreSafe() error {
 	return nil
 }
 
-// readUsersServers works out what @agent and @packages stand for, and which of the host's ports are spoken for.
-func (r *layeredLaunch) readUsersServers(env hostenv.Env, agents agentstate.Access) error {
-	run, _ := r.watch.ID.Record(r.Space)
-	judge, err := trust.Open(r.Store, run, trust.Reach{
-		Shared: r.written,
-		Whole:  agentstate.Access{Direct: agents.Direct}.Writable(),
-		Doors:  agentstate.Access{Doors: agents.Doors}.Writable(),
-	})
-	if err != nil {
-		return err
-	}
-	terms, user := &r.limit.terms, builtin.User{Env: env, Distrusts: judge.Distrusts}
-	terms.Reserved = user.AgentPorts(r.agents.hidden())
-	// With --net none, the stored rules still name ports.
-	for _, grant := range (netrule.Meanings{}).Expand(r.rules.Network) {
-		terms.Reserved = append(terms.Reserved, grant.Ports()...)
-	}
-	if slices.Contains(terms.Rules, netrule.Agent) || slices.Contains(terms.Rules, netrule.Packages) {
-		user.PassedOver = func(path string) {
-			r.notices.add("A run may have written %s, so the servers that it names are not allowed. Check it, and allow them by name.", path)
-		}
-	}
-	terms.Meanings = user.Meanings(r.agents.names)
-	return judge.Close()
-}
-
 // joinNetwork waits for the network, and puts it in the plan. It is the last step, so that the keeper has had time to start.
-func (r *layeredLaunch) joinNetwork(env hostenv.Env) (err error) {
+func (r *layeredLaunch) joinNetwork(env hostenv.Env) error {
 	if !r.rules.LimitsNetwork() {
 		return nil
 	}
-	terms := r.limit.terms
-	env[network.ViewVar] = terms.View
+	env[network.ViewVar] = r.limit.terms.View
 	if !network.HasNamespaces {
 		r.fence.Policy.NoNetwork = true
-		return network.WriteView(terms.View, network.View{})
+		return network.WriteView(r.limit.terms.View, network.View{})
 	}
-	if err := cmp.Or(terms.Doings.Make(), r.keeper.AwaitStart()); err != nil {
+	if err := r.limit.await(); err != nil {
 		return err
 	}
-	if r.limit.member, r.limit.entrance, err = network.Join(r.Space, terms); err != nil {
-		return err
+	for _, path := range r.limit.passedOver {
+		r.notices.add("A run may have written %s, so the servers that it names are not allowed. Check it, and allow them by name.", path)
 	}
 	entrance := r.limit.entrance
 	r.fence.LimitNetwork(sandbox.Network{User: entrance.User, Namespace: entrance.Network}, entrance.Resolver)
@@ -141,13 +113,6 @@ func (r *layeredLaunch) joinNetwork(env hostenv.Env) (err error) {
 		r.notices.add("%s", network.InTheWay(port))
 	}
 	return nil
-}
-
-// cancel takes back what joinNetwork did, for a launch that has started nothing.
-func (l *limit) cancel() {
-	_ = l.member.Leave() // there is nothing on its record
-	l.entrance.Close()
-	*l = limit{}
 }
 
 // closeNetwork completes the run's record, or brings it up to date if programs stay. It returns the closing lines.

@@ -42,18 +42,20 @@ func (j *Judge) Close() error { return j.doubts.close() }
 
 // Distrusts reports whether a run may have written a file or a directory, which need not exist.
 func (j *Judge) Distrusts(path string) bool {
+	noted := j.doubts.find(path)
+	if noted == nil && !hostgit.LeadsInto(path, slices.Concat(j.reach.Shared, j.reach.Whole, j.reach.Doors)) {
+		return false
+	}
 	changes := changeTimes(path)
 	isMissing := len(changes) == 0
 	isShared := hostgit.LeadsInto(path, j.reach.Shared)
 	canRewrite := isShared || hostgit.LeadsInto(path, j.reach.Whole)
 	canAdd := isMissing && hostgit.LeadsInto(path, j.reach.Doors)
-
-	noted := j.doubts.find(path)
 	if noted == nil && (canRewrite || canAdd) {
 		noted = j.doubts.add(path)
 	}
 	if noted == nil {
-		return isMissing
+		return false
 	}
 	noted.Rewritable = noted.Rewritable || canRewrite
 	if isMissing || isShared {
