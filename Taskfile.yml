@@ -52,7 +52,7 @@ tasks:
   docs:
     desc: Rewrite the pages that are made from the code
     cmds:
-      - go test ./cmd/quarters ./core/doctor ./tui -run Manual -update
+      - go test ./cmd/quarters ./core/doctor -run Manual -update
 
   bench:
     desc: Time Quarters beside its peers. Add "-- -strict" to fail on a missed target, or "-- -wide" for every command at several sizes

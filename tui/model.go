@@ -7,7 +7,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"example.com/quarters/core/space/binding"
+	"example.com/quarters/core/status"
 	"example.com/quarters/platform/proc"
 	"example.com/quarters/tui/keys"
 	"example.com/quarters/tui/session"
@@ -69,7 +69,7 @@ func newModel(d *session.Desk, t terminal, opts Options) *model {
 	spaces := spacesview.New(d, opts.Enter, m.openReview)
 	m.activity = activityview.New(d, m.openReview)
 	m.views = []view{spaces, m.review, m.doctor, m.activity}
-	if name, err := binding.NameHere(d.Store); err == nil {
+	if name := status.NameHere(d.Store, d.Spaces, d.WorkingDir); name != "" {
 		spaces.Select(name)
 	}
 	if opts.Review != "" {

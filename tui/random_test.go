@@ -14,6 +14,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
+	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/proc/proctest"
@@ -46,6 +47,12 @@ func livedIn(tb testing.TB) *driver {
 	for _, name := range []string{"agent", "other"} {
 		d.create(name, space.Layered)
 		d.in(name, awkwardChanges)
+	}
+	d.write("日本\x1b[2J/notes", "first\n")
+	forked, err := lifecycle.CreateFork(tb.Context(), d.store, "fork", "", lifecycle.Setup{Project: d.home + "/日本\x1b[2J"}, nil)
+	must(tb, err)
+	for _, name := range []string{"notes", ".envrc", "new\n\x1b[31m"} {
+		must(tb, os.WriteFile(forked.Copy()+"/"+name, []byte("\x1b[2Jchanged\n"), 0o600))
 	}
 	d.write(".both", "mine\nfirst\n")
 	return d
@@ -137,7 +144,7 @@ func TestRandomKeysAtRandomSizes(t *testing.T) {
 				applied := slices.Contains([]string{"a", "A", "m", "u"}, key) || (key == "y" && asked("Undo "))
 				restored := key == "r" || key == "u" || (key == "y" && (asked("Restore ") || asked("Undo ")))
 				exported := key == "enter" && asked("Export ")
-				changesBindings := key == "enter" && slices.ContainsFunc([]string{"Bind ", "Unbind ", "New space", "Remove "}, asked)
+				changesBindings := key == "enter" && slices.ContainsFunc([]string{"Bind ", "Unbind ", "New space", "Set up a client", "Remove "}, asked)
 				bound := changesBindings && d.realFiles(d.home, ".gitconfig") == besidesGit
 				switch changed := d.realFiles(d.home) != home; {
 				case d.realFiles(".") != project && !restored && !exported:

@@ -128,3 +128,22 @@ func TestManagerRunsAnAgentFromItsFirstScreen(t *testing.T) {
 	term.step("1", "Project    ~/web")
 	term.step("!pwd\r", w.home+"/web")
 }
+
+func TestManagerForksAppliesAndBringsABranchOver(t *testing.T) {
+	w := withProject(t)
+	w.sh("git config user.name A; git config user.email a@example.test")
+	term := w.manager(120, 30)
+	term.step("flogin\r", "no changes")
+	term.step("!echo fixed > main.go; git commit -qam Fix\r", "Press enter to go back")
+	term.step(keyEnter, "After the run in login")
+	w.wantInHome("app/main.go", "committed\nuncommitted\n")
+	term.step("r", "+ fixed")
+	term.expect("1 commit")
+	term.step("b\r", "git merge login")
+	wantText(t, w.sh("git show login:main.go"), "fixed")
+	term.stepAway(keyEsc, "git merge login")
+	term.step("a", "Applied ~/app/main.go")
+	w.wantInHome("app/main.go", "fixed\n")
+	w.ok("fork", "login", "undo")
+	term.expect("Review (1)")
+}

@@ -39,6 +39,8 @@ func addReportFlag(a *app, c *cobra.Command, req *launch.Request) {
 		if err := goToStartDir(store, req.Space, true); err != nil {
 			return outcome, err
 		}
+		// A command in a project's own space is what quarters run would start there.
+		req.Guided = req.Space.Project != "" && len(req.Command) > 0
 		return launch.Run(*req)
 	})
 }

@@ -34,6 +34,13 @@ func GroundFor(store space.Store, asked string) (string, error) {
 	return ground.Name, err
 }
 
+// GroundAt is what to ask GroundFor on behalf of a directory other than the working one.
+func GroundAt(store space.Store, dir string) (string, error) {
+	bindings, err := binding.Load(store)
+	there, _ := bindings.CleanAt(dir)
+	return cmp.Or(there.Space, space.HostName), err
+}
+
 // takeLayersOn takes the leases of all the layers on a clean space alone, with their interrupted work finished.
 func takeLayersOn(store space.Store, name string) (release func(), err error) {
 	var held []*lock.Lock

@@ -6,6 +6,7 @@ import (
 
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
+	"example.com/quarters/core/layer/fork/state"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/holders"
 	"example.com/quarters/core/space/lease"
@@ -41,10 +42,14 @@ type trace struct {
 func (t trace) same(was trace) bool { return t.changed == was.changed && !was.young }
 
 func traceOfSpace(sp space.Space) trace {
-	if sp.Kind == space.Layered {
-		return traceOf(append(layer.Traces(sp), checkpoint.Dir(sp))...)
+	if sp.Kind != space.Layered {
+		return traceOf(sp.Root)
 	}
-	return traceOf(sp.Root)
+	paths := append(layer.Traces(sp), checkpoint.Dir(sp))
+	if sp.Fork {
+		paths = append(paths, state.Trace(sp))
+	}
+	return traceOf(paths...)
 }
 
 func traceOf(paths ...string) (t trace) {

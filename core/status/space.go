@@ -73,3 +73,16 @@ func Inspect(store space.Store, spaces []space.Listed) ([]Space, error) {
 	// A layer that was removed while it was being read is gone, not damaged.
 	return slices.DeleteFunc(statuses, func(s Space) bool { return s.Damage != nil && !disk.Exists(s.Root) }), err
 }
+
+// NameHere names the space that goes with the working directory: its project's own layer, or else the one that it is bound to.
+func NameHere(store space.Store, spaces []Space, workingDir string) string {
+	name, _ := binding.NameHere(store) // it fails where none is bound
+	innermost := ""
+	for i := range spaces {
+		project := string(spaces[i].Project)
+		if len(project) > len(innermost) && !spaces[i].Fork && disk.Within(workingDir, project) {
+			name, innermost = spaces[i].Name, project
+		}
+	}
+	return name
+}

@@ -27,9 +27,10 @@ const (
 
 // Snapshot is the store at one look. It never changes.
 type Snapshot struct {
-	Spaces   []Space          // in order of name
-	Saved    map[string]Saved // by space, for those that have checkpoints
-	Revision int              // grows whenever the rest differs
+	Spaces    []Space          // in order of name
+	Saved     map[string]Saved // by space, for those that have checkpoints
+	ForkNames []string         // of the sound forks, in order
+	Revision  int              // grows whenever the rest differs
 }
 
 // Find returns the index of a space.
@@ -170,6 +171,9 @@ func (w *Watcher) publish(names []string) {
 		w.last.Spaces = append(w.last.Spaces, k.status)
 		if k.saved != (Saved{}) {
 			w.last.Saved[name] = k.saved
+		}
+		if k.status.Fork && k.status.Damage == nil {
+			w.last.ForkNames = append(w.last.ForkNames, name)
 		}
 		if inUse(k.status) {
 			w.busy = append(w.busy, name)

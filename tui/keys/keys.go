@@ -1,4 +1,4 @@
-// Package keys is the one table that feeds dispatch, the footer, the help and the manual.
+// Package keys is the one table that feeds dispatch, the footer and the help.
 package keys
 
 import (

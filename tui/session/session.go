@@ -27,6 +27,7 @@ type Desk struct {
 	dialog.Stack
 	status.Snapshot // until its Revision is 1, it has only what list knows
 	Activity        status.Activity
+	Forks           Forks
 	Seen            time.Time // when the user last looked at the refusals in it
 	Store           space.Store
 	WorkingDir      string
@@ -48,6 +49,7 @@ func New(store space.Store) (*Desk, error) {
 		return nil, err
 	}
 	d := &Desk{Store: store, WorkingDir: project.WorkingDir(store.Host), Seen: status.Seen(store), watcher: status.New(store)}
+	d.Forks.bySpace = map[string]*status.Fork{}
 	d.life, d.end = context.WithCancel(context.Background())
 	d.Spaces = make([]status.Space, len(listed))
 	for i := range listed {
@@ -75,6 +77,7 @@ func (d *Desk) Refresh(name string, then task.Then) tea.Cmd {
 // RefreshAll reads every space afresh.
 func (d *Desk) RefreshAll() tea.Cmd {
 	d.Rereads++
+	d.Forks.Outdate()
 	return d.look(status.Interest{All: true}, func() tea.Cmd { return nil })
 }
 
@@ -96,7 +99,7 @@ func (d *Desk) look(interest status.Interest, then task.Then) tea.Cmd {
 		if activity.Revision > d.Activity.Revision {
 			d.Activity = activity
 		}
-		return then()
+		return tea.Batch(then(), d.CompareForks(status.AtLeisure))
 	})
 }
 

@@ -118,6 +118,9 @@ func (t Text) Wrap(width int) (lines []string) {
 
 // wrapWords breaks only at spaces, so that flags and paths stay whole where they fit.
 func wrapWords(text string, width int) (lines []string) {
+	if Width(text) <= width {
+		return []string{strings.TrimRight(text, " ")}
+	}
 	line, used := "", 0
 	for word := range strings.SplitAfterSeq(text, " ") {
 		size := Width(strings.TrimSuffix(word, " "))

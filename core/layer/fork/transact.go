@@ -93,7 +93,7 @@ func (c *Changes) recordApply(ctx context.Context, chosen pool.Differences, edit
 		return nil, err
 	}
 	defer copied.Close()
-	apply := state.Apply{Base: c.record.Base}
+	apply := state.Apply{AtUnixNS: time.Now().UnixNano(), Base: c.record.Base}
 	before, after, base := draft{}, draft{}, draftOf(&c.saved)
 	for _, d := range edits.Differences {
 		apply.Paths = append(apply.Paths, statefile.Name(d.Path))

@@ -8,6 +8,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"example.com/quarters/core/files/change"
+	"example.com/quarters/core/layer/fork"
 	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
@@ -20,7 +21,7 @@ func (m *Model) apply() tea.Cmd {
 	if hunks := m.diff.Picked(); len(hunks) > 0 {
 		return m.write(m.one(), review.Selection{Hunks: hunks})
 	}
-	batches := m.chosen(inHome)
+	batches := m.chosen(inHome, inFork)
 	return m.write(batches, review.Selection{Lenient: several(batches)})
 }
 
@@ -36,7 +37,7 @@ func (m *Model) applyAll() tea.Cmd {
 	if i := slices.IndexFunc(changes, func(c change.Row) bool { return c.Path == r.path }); i >= 0 && r.change != nil && !r.inside {
 		changes[i].Version = m.studied.version
 	}
-	return m.write([]batch{{space: m.spaceOf(r.space), changes: changes}}, review.Selection{Lenient: true})
+	return m.write([]batch{{m.spaceOf(r.space), r.from, changes}}, review.Selection{Lenient: true})
 }
 
 // write applies, unless something must be looked at first.
@@ -50,13 +51,13 @@ func (m *Model) write(batches []batch, how review.Selection) tea.Cmd {
 	job := session.Job{Label: "Applying", Failed: "Not applied", WritesHome: true}
 	job.Long = func(ctx context.Context, report work.Progress) error {
 		for _, b := range batches {
-			result, err := review.Apply(ctx, m.desk.Store, b.space, b.selection(how), report)
+			result, err := m.applyBatch(ctx, b, b.selection(how), report)
 			if err != nil {
 				return err
 			}
 			written, left = append(written, result.Changes...), append(left, result.Left...)
-			if log, _ := review.Log(b.space); len(log) > 0 && len(result.Changes) > 0 {
-				done[entry{Record: log[0], space: b.space}.id()] = true
+			if log, _ := m.appliesOf(b.space, b.at("").side()); len(log) > 0 && len(result.Changes) > 0 {
+				done[log[0].id()] = true
 			}
 		}
 		return nil
@@ -77,7 +78,22 @@ func (m *Model) write(batches []batch, how review.Selection) tea.Cmd {
 		m.tellLeft(left)
 	})
 	job.Rescue = m.rescuePartly(batches, &written, job.Done)
-	return m.desk.Start(job)
+	var forks []string
+	for _, b := range batches {
+		if b.from == forked {
+			forks = append(forks, b.space.Name)
+		}
+	}
+	return m.desk.Start(m.thenCompare(job, forks...))
+}
+
+func (m *Model) applyBatch(ctx context.Context, b batch, how review.Selection, report work.Progress) (review.Result, error) {
+	if b.from != forked {
+		return review.Apply(ctx, m.desk.Store, b.space, how, report)
+	}
+	chosen := fork.Selection{Choice: fork.Choice{Paths: how.Paths}, Hunks: how.Hunks, Seen: how.Seen}
+	result, err := fork.Apply(ctx, m.desk.Store, b.space, chosen, report)
+	return review.Result{Changes: result.Done, Left: result.Left}, err
 }
 
 // showUnread shows the first start-up file or flagged change whose diff has
@@ -87,12 +103,15 @@ func (m *Model) showUnread(batches []batch, how review.Selection) bool {
 		status, _ := m.desk.Status(b.space.Name)
 		// A start-up file in a chosen tree goes in with it.
 		inTrees := slices.DeleteFunc(slices.Clone(status.Waiting()), func(c change.Row) bool {
-			return !c.RunsAtStart || !slices.ContainsFunc(b.changes, func(chosen change.Row) bool { return disk.Within(c.Path, chosen.Path) })
+			return b.from == forked || !c.RunsAtStart || !slices.ContainsFunc(b.changes, func(chosen change.Row) bool { return disk.Within(c.Path, chosen.Path) })
 		})
 		for _, changed := range slices.Concat(b.changes, inTrees) {
-			at := target{space: b.space.Name, path: changed.Path}
+			at := b.at(changed.Path)
 			hunksRead := len(how.Hunks) > 0 && m.diff.ReadTo(slices.Max(how.Hunks))
 			switch {
+			case changed.Conflict && b.from == forked:
+				m.reveal(at)
+				m.desk.Say("Your edits to %s overlap the fork's. Apply the other files, or bring its branch over with b and merge that.", changed.Path)
 			case changed.Conflict && !how.Merge:
 				m.reveal(at)
 				m.desk.Say("You have changed %s yourself since. m merges the two; d drops the space's.", changed.Path)

@@ -17,12 +17,14 @@ import (
 	"example.com/quarters/tui/widget"
 )
 
-// batch is the chosen changes of one space's home or project, as the user saw them.
+// batch is the chosen changes of one space's home, project or copy, as the user saw them.
 type batch struct {
 	space   space.Space
 	from    int // as in a target
 	changes []change.Row
 }
+
+func (b batch) at(path string) target { return target{b.space.Name, path, b.from} }
 
 func (b batch) selection(how review.Selection) review.Selection {
 	how.Seen = map[string]change.Version{}
@@ -32,28 +34,28 @@ func (b batch) selection(how review.Selection) review.Selection {
 	return how
 }
 
-// marked counts the marks on one side. In the diff, keys pass them over.
-func (m *Model) marked(on side) (n int) {
+// marked counts the marks on some sides. In the diff, keys pass them over.
+func (m *Model) marked(on ...side) (n int) {
 	for at := range m.marks {
-		if at.side() == on && !m.split.InDetail {
+		if slices.Contains(on, at.side()) && !m.split.InDetail {
 			n++
 		}
 	}
 	return n
 }
 
-// chosen is the marked changes of one side. In the diff, or with none marked, it is the selected one.
-func (m *Model) chosen(on side) (batches []batch) {
-	if m.marked(on) == 0 {
+// chosen is the marked changes of some sides. In the diff, or with none marked, it is the selected one.
+func (m *Model) chosen(on ...side) (batches []batch) {
+	if m.marked(on...) == 0 {
 		return m.one()
 	}
 	for _, at := range slices.SortedFunc(maps.Keys(m.marks), func(a, b target) int {
-		return cmp.Or(cmp.Compare(a.space, b.space), cmp.Compare(a.path, b.path))
+		return cmp.Or(cmp.Compare(a.space, b.space), cmp.Compare(a.from, b.from), cmp.Compare(a.path, b.path))
 	}) {
-		if at.side() != on {
+		if !slices.Contains(on, at.side()) {
 			continue
 		}
-		if len(batches) == 0 || batches[len(batches)-1].space.Name != at.space {
+		if len(batches) == 0 || batches[len(batches)-1].at("") != at.beside("") {
 			batches = append(batches, batch{space: m.spaceOf(at.space), from: at.from})
 		}
 		last := &batches[len(batches)-1]
@@ -126,6 +128,9 @@ func (m *Model) showStale(batches []batch) bool {
 }
 
 func (m *Model) rowsOf(b batch) []row {
+	if b.from == forked {
+		return m.forkRows(b.space.Name)
+	}
 	if b.from != 0 {
 		return m.projectRows(b.space.Name)
 	}

@@ -36,7 +36,7 @@ func (m *Model) nothingWaits() (text widget.Text) {
 	default:
 		text.Add(theme.Plain, "No layered spaces yet.")
 		text.Gap()
-		text.Add(theme.Dim, "One catches what programs write to your home, to review here. Press 1, then n, to make one.")
+		text.Add(theme.Dim, "What an agent or an installer changes will wait here for you. Press 1, then N, to start one.")
 	}
 	return text
 }
@@ -60,6 +60,8 @@ func (m *Model) diffPane() widget.Pane {
 		title = r.space
 	case r.project != nil:
 		tail = " · already changed"
+	case r.fork != nil:
+		tail = " · in the fork"
 	case standing(*r.change) != "":
 		tail = " · " + standing(*r.change)
 	case r.change.Cache:

@@ -8,6 +8,8 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"example.com/quarters/core/files/change"
+	"example.com/quarters/core/layer/fork"
 	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/text/human"
@@ -48,6 +50,20 @@ func (e entry) words() (deed, done string) {
 	return "apply", "Applied"
 }
 
+// appliesOf lists the applies from a space's home or copy that can be undone, newest first.
+func (m *Model) appliesOf(sp space.Space, from side) (entries []entry, err error) {
+	var log []review.Record
+	if from == inFork {
+		log, err = fork.Log(m.desk.Store, sp)
+	} else {
+		log, err = review.Log(sp)
+	}
+	for _, record := range log {
+		entries = append(entries, entry{record, sp, from})
+	}
+	return entries, err
+}
+
 // withHistory reads the applies and restores of all spaces, newest first.
 func (m *Model) withHistory(then func([]entry) tea.Cmd) tea.Cmd {
 	var entries []entry
@@ -57,11 +73,12 @@ func (m *Model) withHistory(then func([]entry) tea.Cmd) tea.Cmd {
 			if s.Kind != space.Layered {
 				continue
 			}
-			log, err := review.Log(s.Space)
+			applies, err := m.appliesOf(s.Space, inHome)
 			restores, restoresErr := m.restoresOf(s.Space)
-			entries, failure = append(entries, restores...), errors.Join(failure, err, restoresErr)
-			for _, record := range log {
-				entries = append(entries, entry{record, s.Space, inHome})
+			entries, failure = append(append(entries, restores...), applies...), errors.Join(failure, err, restoresErr)
+			if s.Fork {
+				applies, err = m.appliesOf(s.Space, inFork)
+				entries, failure = append(entries, applies...), errors.Join(failure, err)
 			}
 		}
 		slices.SortStableFunc(entries, func(a, b entry) int { return b.At.Compare(a.At) })
@@ -95,6 +112,9 @@ func (m *Model) undo(last entry) tea.Cmd {
 	if last.side == inProject {
 		return m.undoRestore(last)
 	}
+	if last.side == inFork {
+		return m.undoForkApply(last)
+	}
 	var undone review.Record
 	return m.desk.Start(session.Job{
 		Label: "Undoing", Failed: "Not undone", WritesHome: true,
@@ -102,14 +122,17 @@ func (m *Model) undo(last entry) tea.Cmd {
 			undone, err = review.Undo(ctx, m.desk.Store, last.space, report)
 			return err
 		},
-		Done: keys.Just(func() {
-			m.acted()
-			if len(undone.Changes) > 0 {
-				m.goTo(func(r row) bool { return r.target == target{space: last.space.Name, path: undone.Changes[0].Path} })
-			}
-			m.desk.Done("Took back %s. It waits again.", name(undone.Changes))
-		}),
+		Done: keys.Just(func() { m.tookBack(target{space: last.space.Name}, undone.Changes) }),
 	})
+}
+
+// tookBack selects the first of the changes that wait again in a home or a fork.
+func (m *Model) tookBack(in target, changes []change.Row) {
+	m.acted()
+	if len(changes) > 0 {
+		m.goTo(func(r row) bool { return r.target == in.beside(changes[0].Path) })
+	}
+	m.desk.Done("Took back %s. It waits again.", name(changes))
 }
 
 func (m *Model) history() tea.Cmd {
@@ -144,6 +167,3 @@ func (m *Model) historyMenu(entries []entry) *dialog.Menu {
 	}}
 	return menu
 }
-
-// MenuKeys lists the keys of the view's menus, for the manual.
-func (m *Model) MenuKeys() []keys.Table { return []keys.Table{m.historyMenu(nil).Actions} }

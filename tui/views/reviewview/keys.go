@@ -15,11 +15,12 @@ import (
 // Keys lists the view's keys.
 func (m *Model) Keys() []keys.Table {
 	r, inDiff := m.selected(), m.split.InDetail
-	some, home := r.space != "", r.side() == inHome
-	waits, changed := r.change != nil && home, r.change != nil && !home
+	some, home, inCopy := r.space != "", r.side() == inHome, r.side() == inFork
+	waits, changed := r.change != nil && home, r.change != nil && r.side() == inProject
+	canApply := r.change != nil && !changed
 	picked := len(m.diff.Picked())
-	marked, markedInProject := m.marked(inHome), m.marked(inProject)
-	chosen, object := waits || marked > 0, markedWords(marked)
+	marked, markedInProject := m.marked(inHome, inFork), m.marked(inProject)
+	canDiscard, object := waits || m.marked(inHome) > 0, markedWords(marked)
 	toRestore := markedWords(markedInProject)
 	if picked > 0 {
 		object = " " + human.Count(picked, "hunk")
@@ -29,27 +30,29 @@ func (m *Model) Keys() []keys.Table {
 		m.desk.Prompt("filter by space, path or run", func(text string) { m.filter = widget.Filter(text) })
 	})
 	search := keys.Just(func() { m.desk.Prompt("search the diff", m.diff.Search) })
+	bringBranch := func() tea.Cmd { return BringBranch(m.desk, m.spaceOf(r.space)) }
 	step := func(do func(int), by int) func() tea.Cmd { return keys.Just(func() { do(by) }) }
 	// Review can open on a diff, so even the smallest footer must show the way to the list.
 	const roomForAll = 60
 	roomy := !inDiff || !m.split.Narrow() || m.split.Detail.Width >= roomForAll
-	conflict := waits && r.change.Conflict
+	conflict := canApply && r.change.Conflict
 	treeWord := "open"
 	if m.opened[r.target] || r.inside {
 		treeWord = "close"
 	}
 	queue := keys.Table{Title: "Review", Bindings: []keys.Binding{
-		keys.Bind("m", "Merge a conflict with your own edits, and apply it", m.merge).Footer("merge").If(conflict),
+		keys.Bind("m", "Merge a conflict with your own edits, and apply it", m.merge).Footer("merge").If(conflict && home),
 		keys.Bind("m", "Restore a conflict, and keep the edits made since the run", m.restoreMerging).Footer("merge").If(changed && r.change.Conflict),
-		keys.Bind("a", "Apply the marked hunks, else the marked changes, else the selected one", m.apply).FooterIf(!conflict || object != "", "apply"+object).If(chosen),
-		keys.Bind("d", "Discard the marked changes, else the selected one", m.discard).FooterIf(roomy, "discard").If(chosen && picked == 0),
+		keys.Bind("a", "Apply the marked hunks, else the marked changes, else the selected one", m.apply).FooterIf(!conflict || object != "", "apply"+object).If(canApply || marked > 0),
+		keys.Bind("b", "Bring a fork's commits to your repository, as a branch", bringBranch).FooterIf(roomy, "branch").If(inCopy),
+		keys.Bind("d", "Discard the marked changes, else the selected one", m.discard).FooterIf(roomy, "discard").If(canDiscard && picked == 0),
 		keys.Bind("r", "Restore the project's marked hunks, else its marked changes, else the selected one", m.restore).Footer("restore" + toRestore).If(changed || markedInProject > 0),
 		keys.Bind("R", "Restore all of the project's changes", m.restoreAll).FooterIf(!inDiff, "restore all").If(r.from > 0),
 		keys.Bind("u", "Undo the last apply or restore", m.undoLast).FooterIf(roomy, "undo").If(m.layered > 0),
 		keys.Bind("enter", "Open a tree to its files, or close it", keys.Just(m.toggleTree)).Footer(treeWord).If(!inDiff && (r.isTree() || (r.inside && !m.split.Narrow()))),
 		keys.Bind("tab enter", "Move between the list and the diff", keys.Just(m.split.Toggle)).Footer(m.split.OtherWord("diff")).If(some),
 		keys.Bind("space", "Mark a change; on a heading, all those below it", keys.Just(m.mark)).Footer("mark").If(some && !inDiff && r.from != unreadable),
-		keys.Bind("A", "Apply all that waits in the space, except flagged changes", m.applyAll).FooterIf(some && !waits, "apply all").If(some && home),
+		keys.Bind("A", "Apply all that waits in the space's home, or in the fork, but for flagged changes", m.applyAll).FooterIf(!waits, "apply all").If(some && (home || len(r.fork.Rows()) > 0)),
 		keys.Bind("e", "Edit the waiting version in your editor", m.edit).FooterIf(!inDiff, "edit").If(waits && r.change.Type == change.File && r.change.Action != change.Deleted),
 		keys.Bind("H", "Open the history of applies and restores", m.history).FooterIf(!inDiff, "history").If(m.layered > 0),
 		keys.Bind("P", "Free the space's caches and older checkpoints", m.prune).If(some),

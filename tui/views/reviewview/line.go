@@ -12,6 +12,10 @@ import (
 
 func (m *Model) line(r row, width int) string {
 	switch {
+	case r.commit != nil:
+		return commitLine(*r.commit, width)
+	case r.change == nil && r.fork != nil:
+		return m.forkLine(r, width)
 	case r.change == nil && r.project != nil:
 		return projectLine(r, width)
 	case r.change == nil:
@@ -28,8 +32,8 @@ func (m *Model) line(r row, width int) string {
 		extent = theme.Dim.Paint(human.Count(r.change.Entries, "file"))
 	}
 	lead := box + sign(*r.change) + " "
-	if r.project != nil {
-		path = cmp.Or(strings.TrimPrefix(path, human.Visible(r.project.Changes.Project())+"/"), path)
+	if r.side() != inHome {
+		path = cmp.Or(strings.TrimPrefix(path, human.Visible(r.top())+"/"), path)
 		return notedLine(lead, path, extent, *r.change, width)
 	}
 	return pathLine(lead, path, strings.TrimSpace(warnings(*r.change)+" "+extent), width)
@@ -48,7 +52,7 @@ func projectLine(r row, width int) string {
 	return pathLine(lead, path, tail, width)
 }
 
-// notedLine is a project's row. What there is to know of it takes the place of its extent, as far as the path leaves room.
+// notedLine is a project's or a fork's row. What there is to know of it takes the place of its extent, as far as the path leaves room.
 func notedLine(lead, path, extent string, c change.Row, width int) string {
 	const shortestNote = 12
 	note, ink := human.Visible(cmp.Or(c.Flag, strings.Join(c.Notes, ", "))), theme.Dim
@@ -62,7 +66,7 @@ func notedLine(lead, path, extent string, c change.Row, width int) string {
 		ink = theme.Caution
 	}
 	if c.Conflict {
-		note, ink = "✗ "+cmp.Or(note, "changed since too"), theme.Bad
+		note, ink = "✗ "+cmp.Or(note, "you changed it too"), theme.Bad
 	}
 	if note != "" {
 		extent = ink.Paint(widget.Clip(note, max(width-widget.Width(lead+path)-2, shortestNote)))

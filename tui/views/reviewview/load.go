@@ -47,6 +47,10 @@ func (m *Model) lines(r row) string {
 	const largest = 256 << 10
 	m.reading.Lock()
 	defer m.reading.Unlock()
+	if r.fork != nil {
+		added, removed, _ := r.fork.Changes.Lines(m.desk.Life(), *r.change)
+		return lineCounts(added, removed)
+	}
 	if r.project == nil {
 		if added, removed, ok := r.review.Lines(*r.change); ok {
 			return lineCounts(added, removed)
@@ -63,6 +67,10 @@ func (m *Model) lines(r row) string {
 func (m *Model) detail(r row) (change.Diff, []change.Row, error) {
 	m.reading.Lock()
 	defer m.reading.Unlock()
+	if r.fork != nil {
+		diff, err := r.fork.Changes.Diff(m.desk.Life(), *r.change)
+		return diff, r.fork.Changes.Files(*r.change), err
+	}
 	if r.project != nil {
 		diff, err := r.project.Changes.Diff(m.desk.Life(), *r.change)
 		return diff, r.project.Changes.Files(*r.change), err
@@ -74,6 +82,10 @@ func (m *Model) detail(r row) (change.Diff, []change.Row, error) {
 // describe builds a row's document, off the event loop. A failure has a document too.
 func (m *Model) describe(r row) (*diffview.Document, error) {
 	switch {
+	case r.commit != nil:
+		return describeCommit(*r.commit), nil
+	case r.change == nil && r.fork != nil:
+		return describeFork(r.fork, m.desk.Path), nil
 	case r.change == nil && r.project != nil:
 		return describeProject(r.project, m.desk.Path), nil
 	case r.change == nil:

@@ -1,4 +1,4 @@
-// Package reviewview is the manager's second view: one queue of what waits in all layered spaces and
+// Package reviewview is the manager's second view: one queue of what waits in all layered spaces and forks, and
 // of what their runs did to projects, the diff of the selected change, and apply, discard, restore and undo.
 package reviewview
 
@@ -77,10 +77,11 @@ func (m *Model) Open(name string) {
 		m.filter = ""
 	}
 	m.opening, m.projects.wanted = &name, time.Now()
+	m.desk.Forks.Outdate()
 }
 
 func (m *Model) refresh() {
-	if now := (builtFrom{m.desk.Revision, m.projects.revision, m.filter}); now != m.built {
+	if now := (builtFrom{m.desk.Revision, m.projects.revision, m.desk.Forks.Revision, m.filter}); now != m.built {
 		m.built = now
 		m.rebuild()
 	}
@@ -92,7 +93,7 @@ func (m *Model) open(name string) bool {
 		return true
 	}
 	ours := func(r row) bool { return name == "" || r.space == name }
-	waits := func(r row) bool { return ours(r) && r.path != "" && r.side() == inHome }
+	waits := func(r row) bool { return ours(r) && r.path != "" && r.side() != inProject }
 	startUp := m.goTo(func(r row) bool { return waits(r) && r.change != nil && r.change.RunsAtStart })
 	switch {
 	case startUp || m.goTo(waits) || m.goTo(ours):
@@ -119,9 +120,9 @@ func (m *Model) LayOut(size widget.Size) tea.Cmd {
 		m.split.List, m.split.InDetail, m.onScreen = size, false, target{}
 		m.overview.Show(m.nothingWaits(), size.Inner())
 		m.diff.Show(m.blank, size.Inner())
-		return m.loadProject()
+		return tea.Batch(m.loadProject(), m.desk.CompareForks(status.Closely))
 	}
-	return tea.Batch(m.loadCounts(), m.loadDiff(), m.loadProject())
+	return tea.Batch(m.loadCounts(), m.loadDiff(), m.loadProject(), m.desk.CompareForks(status.Closely))
 }
 
 // loadDiff shows the selected row's document once it is there, and keeps track of what the user has seen.

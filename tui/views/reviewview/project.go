@@ -27,11 +27,19 @@ type projects struct {
 	rereads   int
 }
 
-// awaited reports whether a space's project has yet to be compared since the user came.
+// awaited reports whether a space's project, or its copy of that, has yet to be compared since the user came.
 func (m *Model) awaited(name string) bool {
+	if m.isFork(name) {
+		return m.desk.Forks.IsAwaited(name)
+	}
 	_, saved := m.desk.Saved[name]
 	known := m.projects.bySpace[name]
 	return saved && (known == nil || known.At.Before(m.projects.wanted))
+}
+
+func (m *Model) isFork(name string) bool {
+	_, found := slices.BinarySearch(m.desk.ForkNames, name)
+	return found
 }
 
 // loadProject starts the comparison that has waited longest, if one is due.
@@ -46,9 +54,10 @@ func (m *Model) loadProject() tea.Cmd {
 	next, oldest := "", time.Now()
 	for name, saved := range m.desk.Saved {
 		switch known := p.bySpace[name]; {
+		case m.isFork(name): // its own rows say the same of its copy
 		case known == nil || (m.opening != nil && *m.opening == name && m.awaited(name)):
 			next, oldest = name, time.Time{}
-		case known.At.Before(oldest) && (m.awaited(name) || known.Due(saved)):
+		case known.At.Before(oldest) && (m.awaited(name) || known.Due(saved, status.Closely)):
 			next, oldest = name, known.At
 		}
 	}
@@ -57,18 +66,22 @@ func (m *Model) loadProject() tea.Cmd {
 	}
 	p.comparing = true
 	compare := m.comparer(next)
-	return task.Run(func() (*status.Project, error) { return compare(), nil }, func(found *status.Project, _ error) tea.Cmd {
+	return task.Run(func() (func(), error) { return compare(), nil }, func(keep func(), _ error) tea.Cmd {
 		p.comparing = false
-		p.take(next, found)
+		keep()
 		return nil
 	})
 }
 
-// comparer returns the comparison of a space's project, to be called off the event loop.
-func (m *Model) comparer(name string) func() *status.Project {
+// comparer returns the comparison of a space's project or copy, to be called off the event loop. What that returns shows it.
+func (m *Model) comparer(name string) func() (keep func()) {
+	if m.isFork(name) {
+		return m.desk.ForkComparer(name)
+	}
 	sp, saved := m.spaceOf(name), m.desk.Saved[name]
-	return func() *status.Project {
-		return status.CompareProject(m.desk.Life(), m.desk.Store, sp, m.desk.WorkingDir, saved)
+	return func() func() {
+		found := status.CompareProject(m.desk.Life(), m.desk.Store, sp, m.desk.WorkingDir, saved)
+		return func() { m.projects.take(name, found) }
 	}
 }
 

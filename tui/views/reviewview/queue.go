@@ -12,8 +12,8 @@ import (
 )
 
 type builtFrom struct {
-	revision, projects int
-	filter             widget.Filter
+	revision, projects, forks int
+	filter                    widget.Filter
 }
 
 func digest(of ...any) change.Version {
@@ -62,8 +62,8 @@ func (m *Model) rebuild() {
 			continue
 		}
 		m.layered++
-		m.waiting += len(s.Waiting())
-		rows := slices.Concat(m.homeRows(s), m.projectRows(s.Name))
+		m.waiting += len(s.Waiting()) + len(m.desk.Forks.Of(s.Name).Rows())
+		rows := slices.Concat(m.forkRows(s.Name), m.homeRows(s), m.projectRows(s.Name))
 		for _, r := range rows {
 			if marked := m.marks[r.target]; marked != nil {
 				marks[r.target] = marked
@@ -78,16 +78,23 @@ func (m *Model) rebuild() {
 	m.follow(was)
 }
 
-// filtered drops the changes that the filter does not admit, and the headings that are left with none.
-func (m *Model) filtered(rows []row) (kept []row) {
+// filtered drops the changes that the filter does not admit, and the headings and commits that are left with none.
+func (m *Model) filtered(rows []row) []row {
+	if m.filter == "" {
+		return rows
+	}
+	type group struct {
+		target
+		*run
+	}
 	rows = slices.DeleteFunc(rows, func(r row) bool { return r.change != nil && !m.admits(r) })
-	for i, r := range rows {
-		changeFollows := i+1 < len(rows) && rows[i+1].change != nil
-		if r.change != nil || changeFollows || r.from == unreadable {
-			kept = append(kept, r)
+	hasChanges := map[group]bool{}
+	for _, r := range rows {
+		if r.change != nil {
+			hasChanges[group{r.beside(""), r.run}] = true
 		}
 	}
-	return kept
+	return slices.DeleteFunc(rows, func(r row) bool { return !hasChanges[group{r.beside(""), r.run}] })
 }
 
 // admits reports whether the filter is in a row's space, its path or the command of a run that made it.

@@ -11,7 +11,6 @@ import (
 	"example.com/quarters/core/layer/project"
 	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/status"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/work"
 	"example.com/quarters/tui/dialog"
@@ -54,7 +53,7 @@ func (m *Model) restoreAll() tea.Cmd {
 func (m *Model) showConflict(batches []batch) bool {
 	for _, b := range batches {
 		if i := slices.IndexFunc(b.changes, func(c change.Row) bool { return c.Conflict }); i >= 0 {
-			m.reveal(target{b.space.Name, b.changes[i].Path, b.from})
+			m.reveal(b.at(b.changes[i].Path))
 			m.desk.Say("%s has changed since the run too. m restores it and keeps those edits.", b.changes[i].Path)
 			return true
 		}
@@ -128,23 +127,24 @@ func (m *Model) tellLeftAlone(left []change.Row) {
 	}
 }
 
-// thenCompare has a long job end with a new comparison of some projects, so that its outcome is on screen at once.
+// thenCompare has a long job end with a new comparison of some projects or forks, so that its outcome is on screen at once.
 func (m *Model) thenCompare(job session.Job, names ...string) session.Job {
-	comparers, found := map[string]func() *status.Project{}, map[string]*status.Project{}
+	var comparers []func() func()
 	for _, name := range names {
-		comparers[name] = m.comparer(name)
+		comparers = append(comparers, m.comparer(name))
 	}
+	var found []func()
 	take := func() {
-		for name, p := range found {
-			m.projects.take(name, p)
+		for _, keep := range found {
+			keep()
 		}
 	}
 	outer := job
 	outer.Long = func(ctx context.Context, report work.Progress) error {
 		err := job.Long(ctx, report)
-		for name, compare := range comparers {
+		for _, compare := range comparers {
 			if ctx.Err() == nil {
-				found[name] = compare()
+				found = append(found, compare())
 			}
 		}
 		return err

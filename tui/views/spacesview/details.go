@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/status"
 	"example.com/quarters/core/text/human"
@@ -33,18 +34,22 @@ func (m *Model) describe(s status.Space) (text widget.Text) {
 		m.describeClean(&text, s)
 	}
 	m.describeHolders(&text, s)
-	m.describeWaiting(&text, s)
+	m.describeForkWork(&text, s)
+	m.describeChanges(&text, "Waiting", s.Waiting(), len(s.Waiting()))
 	m.describeSetup(&text, s)
 	return text
 }
 
 func (m *Model) describeLayer(text *widget.Text, s status.Space) {
 	p := m.profileOf(s)
-	if s.On == "" {
-		text.Add(theme.Plain, "A layer on your own home")
-	} else {
-		text.Add(theme.Plain, "A layer on the space "+s.On)
+	what, ground := "A layer", "your own home"
+	if s.Fork {
+		what = "A fork, with a layer"
 	}
+	if s.On != "" {
+		ground = "the space " + s.On
+	}
+	text.Add(theme.Plain, what+" on "+ground)
 	text.Gap()
 	text.Field("Author", p.Author.String())
 	if p.name == "" {
@@ -52,6 +57,9 @@ func (m *Model) describeLayer(text *widget.Text, s status.Space) {
 	} else {
 		text.Field("Project", m.desk.Path(p.Project))
 		describeLastRun(text, p)
+	}
+	if f := m.desk.Forks.Of(s.Name); f != nil {
+		text.Field("Branch", f.Summary.Branch)
 	}
 	text.Field("Serving", strings.Join(portsOf(m.desk, s.Name), ", "))
 	text.Field("Size", m.size(s))
@@ -127,15 +135,16 @@ func (m *Model) describeHolders(text *widget.Text, s status.Space) {
 	}
 }
 
-func (m *Model) describeWaiting(text *widget.Text, s status.Space) {
-	if len(s.Waiting()) > 0 {
-		text.Heading("Waiting")
+// describeChanges lists the first few of so many changes.
+func (m *Model) describeChanges(text *widget.Text, heading string, first []change.Row, total int) {
+	if total > 0 {
+		text.Heading(heading)
 	}
 	width := m.split.Detail.Inner().Width
-	for _, c := range s.Waiting()[:min(len(s.Waiting()), mostListed)] {
+	for _, c := range first[:min(total, mostListed)] {
 		*text = append(*text, widget.Paragraph{Lead: "  " + reviewview.Summary(c, width-2)})
 	}
-	if more := len(s.Waiting()) - mostListed; more > 0 {
+	if more := total - mostListed; more > 0 {
 		text.Add(theme.Dim, fmt.Sprintf("  and %d more", more))
 	}
 }
@@ -144,6 +153,9 @@ func (m *Model) describeSetup(text *widget.Text, s status.Space) {
 	text.Gap()
 	if s.Kind == space.Clean {
 		text.Field("Home", m.desk.Path(s.Home()))
+	}
+	if s.Fork {
+		text.Field("Copy", m.desk.Path(s.Copy()))
 	}
 	if r := s.Review; r != nil && r.Backend != "" {
 		text.Field("Backend", string(r.Backend))

@@ -15,6 +15,8 @@ const (
 	kindWidth, stateWidth, waitingWidth = 9, 12, 7
 	otherColumns                        = 2 + kindWidth + stateWidth + waitingWidth
 
+	indent = "  " // of the spaces below a project's heading
+
 	aboutClean   = "A new, empty home with its own git identity, keys and logins."
 	aboutLayered = "Your own home without its credentials. Writes wait for review."
 )
@@ -37,7 +39,11 @@ func (m *Model) listPane() widget.Pane {
 	if len(m.rows) == 0 {
 		lines = append(lines, theme.Dim.Paint("  No space matches."))
 	}
-	return widget.Pane{Title: "Spaces", Lines: lines, Note: m.filter.Note(), Position: m.list.Position()}
+	pane := widget.Pane{Title: "Spaces", Lines: lines, Note: m.filter.Note()}
+	if len(m.rows) > 0 {
+		pane.Position = fmt.Sprintf("%d/%d", m.rows[m.list.Cursor].number, m.listed)
+	}
+	return pane
 }
 
 // columns gives up the kind before it makes names too short to tell apart.
@@ -52,16 +58,34 @@ func (m *Model) columns(name, kind, state, waiting string, width int) string {
 }
 
 func (m *Model) row(i, width int) string {
-	s, waiting := m.rows[i], ""
-	if n := len(s.Waiting()); n > 0 {
+	r := m.rows[i]
+	switch r.kind {
+	case projectRow:
+		return theme.Title.Paint(widget.ClipStart(m.desk.Path(string(r.space.Project)), width))
+	case forkRow:
+		return m.forkLine(r.space.Name, width)
+	}
+	s, name, kind, waiting := r.space, r.space.Name, string(r.space.Kind), ""
+	if r.grouped {
+		name = indent + name
+	}
+	if s.Fork {
+		kind = "fork"
+	}
+	if n := m.waitingIn(*s); n > 0 {
 		waiting = theme.Caution.Paint(strconv.Itoa(n))
 	}
-	line := m.columns(s.Name, string(s.Kind), m.state(s), waiting, width)
+	line := m.columns(name, kind, m.state(s), waiting, width)
 	// With no details beside it, the row names what runs.
 	if room := width - widget.Width(line) - 3; room >= 8 {
 		line += "   " + theme.Dim.Paint(widget.Clip(human.Visible(commands(s.Programs())), room))
 	}
 	return line
+}
+
+// waitingIn counts what waits in a space's home and, for a fork, in its copy.
+func (m *Model) waitingIn(s status.Space) int {
+	return len(s.Waiting()) + len(m.desk.Forks.Of(s.Name).Rows())
 }
 
 func commands(running []holders.Holder) string {

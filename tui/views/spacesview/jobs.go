@@ -85,7 +85,7 @@ func (m *Model) chooseJob() {
 func (m *Model) runAgent() tea.Cmd {
 	command := commandInput("type a command, such as claude")
 	command.About = "Any command will do. The project's own layered space is made on first use."
-	project := m.projectInput()
+	project := m.projectInput(m.desk.WorkingDir)
 	m.desk.Fill(&dialog.Form{Title: "Run an agent", Inputs: []*dialog.Input{command, project}, Verb: "run", Submit: func(done func()) tea.Cmd {
 		line := cmp.Or(strings.TrimSpace(command.Value()), command.Placeholder)
 		launch := Launch{Verb: Run, Dir: m.typedPath(project), Command: recent.Command(line, m.usualShell())}
@@ -105,9 +105,9 @@ func (m *Model) runAgent() tea.Cmd {
 	})
 }
 
-func (m *Model) projectInput() *dialog.Input {
+func (m *Model) projectInput(usual string) *dialog.Input {
 	in := m.pathInput("Project", "The project's directory, or any inside it.", nil)
-	in.Placeholder = m.desk.Path(m.desk.WorkingDir)
+	in.Placeholder = m.desk.Path(usual)
 	return in
 }
 

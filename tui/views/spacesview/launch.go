@@ -112,6 +112,8 @@ func (m *Model) returned(outcome Outcome) {
 	name := outcome.Space
 	now, _ := m.desk.Status(name)
 	switch {
+	case now.Fork:
+		m.desk.Say("Left %s. r reviews its work, and b brings it over as a branch.", name)
 	case len(now.Waiting()) > 0:
 		m.desk.Say("Left %s. %s; r reviews.", name, human.Waiting(len(now.Waiting())))
 	case now.Kind == space.Layered && len(outcome.Remarks) == 0:

@@ -3,8 +3,6 @@
 package spacesview
 
 import (
-	"slices"
-
 	tea "github.com/charmbracelet/bubbletea"
 
 	"example.com/quarters/core/space"
@@ -12,6 +10,7 @@ import (
 	"example.com/quarters/tui/keys"
 	"example.com/quarters/tui/session"
 	"example.com/quarters/tui/theme"
+	"example.com/quarters/tui/views/reviewview"
 	"example.com/quarters/tui/widget"
 )
 
@@ -22,7 +21,9 @@ type Model struct {
 	review func(name string)
 
 	filter    widget.Filter
-	rows      []*status.Space // those that the filter admits
+	rows      []row
+	listed    int // the spaces that the filter admits
+	rested    int // the row on which the cursor last came to rest
 	built     builtFrom
 	nameWidth int
 	wanted    string // to be selected
@@ -52,14 +53,6 @@ func (m *Model) Title() string { return "Spaces" }
 // Select moves the cursor to a space, and drops a filter that would hide it.
 func (m *Model) Select(name string) { m.wanted, m.filter, m.built.revision = name, "", -1 }
 
-// selected is the space under the cursor. With none, it has no name.
-func (m *Model) selected() status.Space {
-	if len(m.rows) == 0 {
-		return status.Space{}
-	}
-	return *m.rows[m.list.Cursor]
-}
-
 // LayOut lays the view out.
 func (m *Model) LayOut(size widget.Size) tea.Cmd {
 	if m.compared != nil {
@@ -72,10 +65,11 @@ func (m *Model) LayOut(size widget.Size) tea.Cmd {
 	m.split.Resize(size, min(m.nameWidth+otherColumns+6, size.Width*3/5))
 	m.split.InDetail = m.split.InDetail && len(m.rows) > 0
 	m.list.Resize(len(m.rows), m.split.List.Inner().Height-1)
+	m.restCursor()
 	from, to := m.list.Window()
 	m.desk.OnScreen = nil
-	for _, s := range m.rows[from:to] {
-		m.desk.OnScreen = append(m.desk.OnScreen, s.Name)
+	for _, r := range m.rows[from:to] {
+		m.desk.OnScreen = append(m.desk.OnScreen, r.space.Name)
 	}
 	if name := m.selected().Name; name != m.described {
 		m.described = name
@@ -87,25 +81,6 @@ func (m *Model) LayOut(size widget.Size) tea.Cmd {
 	}
 	m.detail.Show(m.describe(m.selected()), m.split.Detail.Inner())
 	return m.loadFacts()
-}
-
-// rebuild keeps the cursor on its space, wherever that now is.
-func (m *Model) rebuild() {
-	name := m.wanted
-	if name == "" {
-		name = m.selected().Name
-	}
-	m.rows, m.nameWidth, m.wanted = nil, 12, ""
-	for i := range m.desk.Spaces {
-		s := &m.desk.Spaces[i]
-		m.nameWidth = max(m.nameWidth, len(s.Name))
-		if m.filter.Admits(s.Name) {
-			m.rows = append(m.rows, s)
-		}
-	}
-	if i := slices.IndexFunc(m.rows, func(s *status.Space) bool { return s.Name == name }); i >= 0 {
-		m.list.Cursor = i
-	}
 }
 
 // Mover is the pane that has the keys.
@@ -127,6 +102,9 @@ func (m *Model) Mouse(event tea.MouseMsg) {
 		m.split.Mouse(event, &m.welcome.list, len(m.welcome.intro), &m.detail)
 	} else {
 		m.split.Mouse(event, &m.list, 1, &m.detail)
+		if event.Button == tea.MouseButtonLeft {
+			m.restAfterClick()
+		}
 	}
 }
 
@@ -139,6 +117,7 @@ func (m *Model) Keys() []keys.Table {
 	some := s.Name != ""
 	on := func(do func(status.Space) tea.Cmd) func() tea.Cmd { return func() tea.Cmd { return do(s) } }
 	filter := keys.Just(func() { m.desk.Prompt("filter by name", func(text string) { m.filter = widget.Filter(text) }) })
+	bringBranch := func() tea.Cmd { return reviewview.BringBranch(m.desk, s.Space) }
 	clean := func(do func(status.Space) tea.Cmd) func() tea.Cmd {
 		return func() tea.Cmd { return m.ifCopyable(s, do) }
 	}
@@ -146,17 +125,19 @@ func (m *Model) Keys() []keys.Table {
 		keys.Bind("enter", "Open a shell in the space", on(m.shell)).Footer("shell").If(some),
 		keys.Bind("enter", "On the first screen, start the chosen job", m.welcome.start).Footer("start").If(len(m.desk.Spaces) == 0),
 		keys.Bind("!", "Run a command in the space, or one of its last ones", on(m.run)).Footer("run").If(some),
-		keys.Bind("n", "Make a new space, empty or from a template", m.create).Footer("new"),
-		keys.Bind("N", "Run an agent, try an installer or set up a client", keys.Just(m.chooseJob)),
-		keys.Bind("y", "Copy the space's public key", on(m.copyKey)).FooterIf(len(m.profileOf(s).Keys) > 0, "copy key").If(s.Kind == space.Clean),
 		keys.Bind("r", "Review the space's changes", keys.Just(func() { m.review(s.Name) })).Footer("review").If(s.Kind == space.Layered),
 		keys.Bind("tab", "Move between the list and the details", keys.Just(m.split.Toggle)).Footer(m.split.OtherWord("details")).If(some),
+		keys.Bind("b", "Bring a fork's commits to your repository, as a branch", bringBranch).Footer("branch").If(s.Fork),
+		keys.Bind("y", "Copy the space's public key", on(m.copyKey)).FooterIf(len(m.profileOf(s).Keys) > 0, "copy key").If(s.Kind == space.Clean),
+		keys.Bind("n", "Make a new space, empty or from a template", m.create).Footer("new"),
+		keys.Bind("N", "Run an agent, try an installer or set up a client", keys.Just(m.chooseJob)),
+		keys.Bind("f", "Fork a project, to give an agent a copy of its own", m.fork).FooterIf(s.Project != "", "fork"),
 		keys.Bind("s", "Stop all that runs in the space", on(m.stop)).Footer("stop").If(len(s.Holders) > 0),
 		keys.Bind("D", "Remove the space, after you type its name", on(m.remove)).Footer("remove").If(some),
 		keys.Bind("/", "Filter by name", filter).Footer("filter").If(len(m.desk.Spaces) > 0),
 		keys.Bind("e", "Edit the space's settings", on(m.settings)).Footer("settings").If(some),
 		keys.Bind("R", "Rename the space", on(m.rename)).Footer("rename").If(some),
-		keys.Bind("b", "Bind a directory to the space", on(m.bind)).Footer("bind").If(some),
+		keys.Bind("b", "Bind a directory to the space", on(m.bind)).Footer("bind").If(some && !s.Fork),
 		keys.Bind("B", "Unbind one of its directories", on(m.unbind)).If(len(s.Bound) > 0),
 		keys.Bind("a", "Adopt a file of your home, such as a key", on(m.adopt)).If(s.Kind == space.Clean),
 		keys.Bind("d", "Check the space for problems", on(m.check)).If(some),

@@ -110,8 +110,3 @@ func (m *Model) deleteFrom(menu *dialog.Menu, noun, name string, remove func() e
 	})
 	return nil
 }
-
-// MenuKeys lists the keys of the view's menus, for the manual.
-func (m *Model) MenuKeys() []keys.Table {
-	return []keys.Table{m.snapshotMenu(status.Space{}, nil).Actions, m.comparisonKeys(&comparison{})[0], m.templateMenu(nil).Actions}
-}

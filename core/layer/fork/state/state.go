@@ -57,6 +57,8 @@ type Repository struct {
 
 // Apply is what it takes to undo one.
 type Apply struct {
+	AtUnixNS int64 `json:"at_unix_ns"`
+
 	Paths []statefile.Name `json:"paths"`
 	// Before and After hold those paths of the real project, with the directories above them.
 	Before pool.Digest `json:"before"`
@@ -83,6 +85,9 @@ type Commit struct {
 
 func recordPath(sp space.Space) string { return sp.ForkDir() + "/record.json" }
 func nextPath(sp space.Space) string   { return sp.ForkDir() + "/next.json" }
+
+// Trace is a path that changes with each apply and undo.
+func Trace(sp space.Space) string { return recordPath(sp) }
 
 // EmptyGitDir is a repository with nothing in it, from which git is asked about the copy's files.
 func EmptyGitDir(sp space.Space) string { return sp.ForkDir() + "/git" }
