@@ -61,7 +61,7 @@ var (
 	DataEndings = []string{
 		"json", "jsonc", "json5", "yaml", "yml", "toml", "ini", "cfg", "conf", "config", "cnf", "properties", "xml", "plist", "env",
 		"tfvars", "tfstate", "hcl", "pem", "key", "p8", "p12", "pfx", "ppk", "jks", "keystore", "kdbx", "keytab", "macaroon", "ovpn",
-		"sh", "bash", "zsh", "ksh", "fish", "csh",
+		"sh", "bash", "zsh", "ksh", "fish", "csh", "mk",
 	}
 	// NoteEndings end the names of files that people paste secrets into.
 	NoteEndings = []string{"txt", "md", "csv", "asc"}
@@ -73,7 +73,7 @@ var (
 	OtherEndings = []string{
 		"go", "c", "h", "cc", "cpp", "hpp", "rs", "java", "kt", "scala", "cs", "swift", "m", "php", "pl", "pm", "tsx", "jsx", "mjs",
 		"cjs", "vue", "css", "scss", "html", "htm", "svg", "map", "s", "rst", "tex", "t", "pod", "tcl", "tm", "def", "x", "pom",
-		"xsd", "xsl", "dtd", "m4", "mk", "am", "cmake", "erl", "ex", "hs", "ml", "dart", "zig", "md5sums", "o", "a", "so", "dylib",
+		"xsd", "xsl", "dtd", "m4", "am", "cmake", "erl", "ex", "hs", "ml", "dart", "zig", "md5sums", "o", "a", "so", "dylib",
 		"dll", "exe", "class", "jar", "pyc", "elc", "eln", "zwc", "wasm", "node", "pack", "idx", "lock", "sum", "sha256", "sig",
 		"pub", "crt", "mo", "po", "png", "jpg", "jpeg", "gif", "webp", "ico", "icns", "bmp", "heic", "pdf", "ttf", "otf", "woff",
 		"woff2", "mp3", "mp4", "mkv", "mov", "wav", "ogg", "flac", "zip", "gz", "tgz", "bz2", "xz", "zst", "tar", "7z", "deb", "rpm",

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -156,4 +157,80 @@ func TestRunOffersTheReviewOnlyWhenThereIsSomethingToSee(t *testing.T) {
 	if piped := w.exits(0, "run", "touch", "new"); slices.Contains(strings.Fields(piped.stderr), "Press") {
 		t.Errorf("with no terminal, it said %q", piped.stderr)
 	}
+}
+
+func TestRunInAClientsWorkTreeElsewhereStandsOnTheClient(t *testing.T) {
+	w := beforeFirstRun(t)
+	w.sh(`git worktree add -q ~/elsewhere/fix -b fix; quarters create acme --git-name C --git-email c@acme.example; quarters bind acme ~/code
+		quarters create personal --layer --on host
+		mkdir ~/pretender; echo "gitdir: $PWD/.git/worktrees/fix" >~/pretender/.git`)
+	w.dir = w.home + "/elsewhere/fix"
+	wantText(t, w.ok("run", "sh", "-c", "git commit -qm fix --allow-empty && git log -1 --format=%ae"), "c@acme.example")
+	wantMentions(t, w.exits(2, "exec", "personal", "true").stderr, `belongs to the space "acme"`)
+
+	// A run could have written that .git file.
+	wantNone(t, w.sh("cd ~/pretender; quarters run true 2>&1"), "stands on")
+}
+
+func TestASuggestedCommandKeepsTheFlagsThatWereTyped(t *testing.T) {
+	w := beforeFirstRun(t)
+	w.sh(`quarters create acme; mkdir "$HOME/my notes"`)
+	got := w.exits(0, "run", "--on", "acme", "--share", "~/my notes", "--", "quarters", "status")
+	const again = "quarters run --on acme --share '~/my notes' --lend git quarters ..."
+	wantMentions(t, got.stderr, again)
+	wantMentions(t, got.stdout, again)
+}
+
+func TestTheFirstRunSaysWhenItsAgentHasNoLogin(t *testing.T) {
+	w := beforeFirstRun(t)
+	w.agentThatShowsItsKeys()
+	const hint = "No login or API key of claude was found"
+	wantNone(t, w.sh("quarters run claude 2>&1; quarters rm app --confirm app"), hint)
+	wantMentions(t, w.sh("unset ANTHROPIC_API_KEY; quarters run claude 2>&1; quarters rm app --confirm app"), hint)
+	wantNone(t, w.sh("unset ANTHROPIC_API_KEY; mkdir -p ~/.claude; echo {} >~/.claude/.credentials.json; quarters run claude 2>&1"), hint)
+}
+
+func TestRunMakesOrReusesAFork(t *testing.T) {
+	w := beforeFirstRun(t)
+	first := w.exits(0, "run", "--fork", "docs", "sh", "-c", "echo more >>README")
+	wantMentions(t, first.stderr, "the fork docs", "quarters fork docs")
+	wantMentions(t, w.read(".quarters/spaces/docs/settings.toml"), `network = ["@agent", "@packages"]`, `lend = ["git:read"]`)
+	wantText(t, w.sh("cd notes; quarters run --fork docs cat ../README 2>&1"), "read me\nmore")
+	wantText(t, w.ok("run", "cat", "README"), "read me")
+
+	wantMentions(t, w.exits(4, "run", "--fork", "app", "true").stderr, "no fork")
+	wantMentions(t, w.exits(2, "run", "--fork", "", "true").stderr, "is empty")
+	w.sh("git init -q ~/other")
+	w.dir = w.home + "/other"
+	wantMentions(t, w.exits(4, "run", "--fork", "docs", "true").stderr, "another project")
+}
+
+func TestTheCommandsThatListsRecommendWork(t *testing.T) {
+	w := beforeFirstRun(t)
+	w.ok("run", "sh", "-c", "echo agent >>README; git commit -qm agent README; rm .env")
+	w.sh("git commit -qm mine main.go")
+	way := regexp.MustCompile(`other rows back with: (.*)`).FindStringSubmatch(w.ok("project", "app"))
+	if way == nil {
+		t.Fatalf("no way back is in:\n%s", w.ok("project", "app"))
+	}
+	w.sh(way[1])
+	wantText(t, w.sh("cat .env README; git log -1 --format=%s"), "PORT=8080\nread me\nmine")
+
+	w.sh(`mkdir -p ~/.config/tool; seq 20 >~/.config/tool/rc`)
+	run := w.terminal(80, 24, binary, "exec", "app", "sh", "-c", "echo 21 >>~/.config/tool/rc; echo written; read line")
+	run.expect("written")
+	w.sh("sed -i 1d ~/.config/tool/rc")
+	run.send("\r")
+	run.wait()
+	wantNone(t, w.ok("home", "app"), "--merge")
+	wantMentions(t, w.exits(9, "home", "app", "apply", "--all", "--merge").stderr, "by hand")
+
+	wantMentions(t, w.exits(2, "rm", "app").stderr, "the checkpoints that can take back 1 run")
+}
+
+func TestMakesSettingsAreSearchedForSecrets(t *testing.T) {
+	w := beforeFirstRun(t)
+	const token = "q7Zt0Lw9Xk2Vb5Nr8Hs3Jd6Mf1Cp4Gy"
+	w.sh("git init -q ~/other; mkdir -p ~/.config/tool; for f in other/.env.mk other/secrets.mk .config/tool/d.mk; do echo 'API_TOKEN ?= " + token + "' >~/$f; done")
+	wantNone(t, w.ok("run", "sh", "-c", "cat ~/other/.env.mk ~/other/secrets.mk ~/.config/tool/d.mk || :"), token)
 }

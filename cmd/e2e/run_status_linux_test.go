@@ -22,7 +22,7 @@ func TestStatusInsideALayerExplainsThatRun(t *testing.T) {
 		output := w.ok("exec", layerSpace, "--lend", "git:read", "--net", "docs.example", "--", "sh", "-ec", script)
 		text, line, _ := strings.Cut(output, "\n{")
 		wantMentions(t, text, "layered space agent", "/code/app", "1 change waits", "~ ~/.bashrc", "~/.ssh", "~/.npmrc", "git:read  fetch only",
-			"limited to: docs.example", "refused  refused.example:443", "quarters allow agent refused.example", "quarters exec agent --lend git sh ...")
+			"limited to: docs.example", "refused  refused.example:443", "quarters allow agent refused.example", "--net docs.example --lend git sh ...")
 		wantNone(t, output, "KEY", "made-up-token")
 
 		var got struct {

@@ -69,6 +69,22 @@ func (a *app) completeSpace(_ *cobra.Command, args []string, _ string) ([]string
 	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
+// completeSpacesThat completes a flag's value with the spaces that suit it, and with those other words.
+func (a *app) completeSpacesThat(suit func(space.Space) bool, others ...string) cobra.CompletionFunc {
+	return func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+		names := slices.Clone(others)
+		if store, err := a.store(); err == nil {
+			all, _ := store.List() // a failure means only that there is no more to offer
+			for _, listed := range all {
+				if suit(listed.Space) {
+					names = append(names, listed.Name)
+				}
+			}
+		}
+		return names, cobra.ShellCompDirectiveNoFileComp
+	}
+}
+
 // completeSpaceThen completes a space, and leaves the arguments after it to the shell.
 func (a *app) completeSpaceThen(rest cobra.ShellCompDirective) cobra.CompletionFunc {
 	return func(c *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {

@@ -27,7 +27,7 @@ Flags that follow the command's name are the command's own.`,
 		ValidArgsFunction: a.completeSpaceThen(cobra.ShellCompDirectiveDefault),
 		PreRunE:           a.refuseJSON,
 		RunE: a.onSpace(func(store space.Store, sp space.Space, _ []string) error {
-			req.Store, req.Space = store, sp
+			req.Store, req.Space, req.Typed = store, sp, typedBefore(req.Command)
 			return runLaunch(a, req)
 		}),
 	}

@@ -96,10 +96,10 @@ func printWaiting(out *printer, r *review.Review, limit int) {
 	}
 }
 
-// howToApply never offers a flagged change, since naming one overrides its flag.
+// howToApply never offers a flagged change, since naming one overrides its flag, nor a conflict that cannot be merged.
 func howToApply(r *review.Review) string {
 	command := "quarters home " + r.Space.Name
-	i := slices.IndexFunc(r.Changes, func(c change.Row) bool { return c.Flag == "" })
+	i := slices.IndexFunc(r.Changes, func(c change.Row) bool { return c.Flag == "" && (!c.Conflict || r.MayMerge(c)) })
 	if i < 0 {
 		return "Read them with: " + command + " diff"
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -115,4 +116,10 @@ func runKeeper() int {
 		return a.fail(err)
 	}
 	return 0
+}
+
+// typedBefore is this process's command line, up to the command that ends it.
+func typedBefore(command []string) []string {
+	words := slices.Concat([]string{"quarters"}, os.Args[1:len(os.Args)-len(command)])
+	return slices.DeleteFunc(words, func(word string) bool { return word == "--" })
 }

@@ -106,22 +106,43 @@ func printLeftOut(out *printer, leftOut []tree.Note) {
 }
 
 func (p projectCall) printWaysBack(out *printer, changes *project.Changes) {
-	command, what := "quarters project "+p.space.Name+" restore --all", "it all"
-	if p.From != 0 {
-		command = changes.Regardless(nil)
-	}
-	if slices.ContainsFunc(changes.Rows, func(row change.Row) bool { return row.Flag != "" }) {
-		what = "all but the flagged rows"
-	}
-	if slices.ContainsFunc(changes.Rows, func(row change.Row) bool { return row.Conflict && row.Flag == "" }) {
-		command += " --merge"
-	}
-	if slices.ContainsFunc(changes.Rows, func(row change.Row) bool { return row.Flag == "" && changes.Restorable(row) }) {
-		out.line("%s", out.paint(faint, "Put "+what+" back with: "+command))
+	if way := p.wayBack(changes); way != "" {
+		out.line("%s", out.paint(faint, human.Visible(way)))
 	}
 	if slices.ContainsFunc(changes.Rows, changes.IsContested) {
 		out.line("%s", out.paint(faint, "To go back whatever has happened since: "+changes.Regardless(nil)))
 	}
+}
+
+// wayBack names the command that restores as much as can be restored without touching later work.
+func (p projectCall) wayBack(changes *project.Changes) string {
+	const mostNamed = 10
+	var paths []string
+	what, merge, mustName := "it all", "", false
+	for _, row := range changes.Rows {
+		switch {
+		case row.Flag != "":
+			what = "all but the flagged rows"
+		case changes.IsBeyondMerging(row):
+			mustName = true
+		case changes.Restorable(row):
+			paths = append(paths, row.Path)
+			if row.Conflict {
+				merge = " --merge"
+			}
+		}
+	}
+	switch {
+	case len(paths) == 0:
+		return ""
+	case p.From != 0:
+		return "Put " + what + " back with: " + changes.Regardless(nil) + merge
+	case !mustName:
+		return "Put " + what + " back with: " + changes.RestoreCommand(nil) + merge
+	case len(paths) > mostNamed:
+		return "Some conflicts cannot be merged. Put other rows back by name, as in: " + changes.RestoreCommand(paths[:1]) + merge
+	}
+	return "Some conflicts cannot be merged. Put the other rows back with: " + changes.RestoreCommand(paths) + merge
 }
 
 func (p projectCall) diff() error {

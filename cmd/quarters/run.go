@@ -5,18 +5,25 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/quarters/core/fault"
 	"example.com/quarters/core/launch"
 	"example.com/quarters/core/launch/projectspace"
+	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
 	"example.com/quarters/platform/proc"
 )
 
 func newRunCmd(a *app) *cobra.Command {
 	req, wanted := launch.Request{Guided: true}, projectspace.Request{}
+	var forkName string
 	prepare := func(store space.Store, command []string) (err error) {
 		wanted.Store, wanted.Shares = store, req.Flags.Share
 		req.Store, req.Command, req.Anywhere = store, command, wanted.On != ""
-		req.Space, err = wanted.Find()
+		if forkName == "" {
+			req.Space, err = wanted.Find()
+		} else {
+			req.Space, err = findOrMakeFork(a, wanted, forkName)
+		}
 		return err
 	}
 	c := &cobra.Command{
@@ -34,10 +41,17 @@ Words after the command are the command's own.`,
 			if err := prepare(store, args); err != nil {
 				return err
 			}
+			req.Typed = typedBefore(args)
 			return runAndOfferReview(a, req)
 		}),
 	}
 	c.Flags().SetInterspersed(false)
+	c.Flags().Func("fork", "work in the fork `NAME`, a private copy of the project that is made on first use", func(name string) error {
+		forkName = name
+		return space.CheckName(name) // a script's unset variable must not let the agent into the real project
+	})
+	isFork := func(sp space.Space) bool { return sp.Fork }
+	_ = c.RegisterFlagCompletionFunc("fork", a.completeSpacesThat(isFork)) // it fails only for a flag that is not there
 	addOnFlag(a, c, &wanted.On)
 	addLaunchFlags(c, &req.Flags)
 	launchForManager(a, c, &req, func(store space.Store, args []string) (launch.Outcome, error) {
@@ -47,6 +61,21 @@ Words after the command are the command's own.`,
 		return launch.Run(req)
 	})
 	return c
+}
+
+func findOrMakeFork(a *app, wanted projectspace.Request, name string) (space.Space, error) {
+	if fork, found, err := wanted.Fork(name); found || err != nil {
+		return fork, err
+	}
+	forked, err := createFork(a, wanted.Store, name, "", lifecycle.Setup{On: wanted.On, Suggested: projectspace.Suggestions()})
+	if fault.Is(err, fault.AlreadyExists) {
+		// Another run may have made it meanwhile.
+		if fork, found, _ := wanted.Fork(name); found {
+			return fork, nil
+		}
+	}
+	a.tell(func(out *printer) { printCopyNotes(out, "The copy lacks:", forked.NotCopied) })
+	return forked.Space, err
 }
 
 func runAndOfferReview(a *app, req launch.Request) error {

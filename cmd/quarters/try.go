@@ -25,7 +25,7 @@ through.`,
 		Example: "  quarters try -- sh install.sh",
 		PreRunE: a.refuseJSON,
 		RunE: a.onStore(func(store space.Store, args []string) error {
-			req.Store, req.Command = store, args
+			req.Store, req.Command, req.Typed = store, args, typedBefore(args)
 			return runTry(a, req, on)
 		}),
 	}

@@ -26,7 +26,10 @@ const briefingDir = "briefing"
 func (r *layeredLaunch) brief(env hostenv.Env) error {
 	how := assets.StartOf(r.agents.command).Briefing
 	_, isVarSet := env[how.Var]
-	suitsCommand := how.OnlyWith == nil || slices.ContainsFunc(r.Command, func(word string) bool { return slices.Contains(how.OnlyWith, word) })
+	suitsCommand := how.OnlyWith == nil || slices.ContainsFunc(r.Command, func(word string) bool {
+		flag, _, _ := strings.Cut(word, "=")
+		return slices.Contains(how.OnlyWith, flag)
+	})
 	if !r.Guided || !suitsCommand || isVarSet || r.setsItself(how) {
 		return nil
 	}
@@ -101,7 +104,7 @@ func (r *layeredLaunch) terms() inside.Terms {
 	return terms
 }
 
-// commandLine gives the words before and after the flags, in a command that would start a launch like this one.
+// commandLine gives the words before and after one more flag, in a command that would start a launch like this one.
 func (r *layeredLaunch) commandLine() (before string, after statefile.Name) {
 	if len(r.Command) == 0 {
 		return "quarters enter", statefile.Name(r.Space.Name)
@@ -110,13 +113,8 @@ func (r *layeredLaunch) commandLine() (before string, after statefile.Name) {
 	if len(r.Command) > 1 {
 		after += " ..." // arguments can be long, and can hold secrets
 	}
-	switch {
-	case r.Trial:
-		return "quarters try", after
-	case r.Guided && r.Space.Fork:
-		return "quarters run --fork " + r.Space.Name, after
-	case r.Guided:
-		return "quarters run", after
+	if r.Typed == nil {
+		return "quarters exec " + r.Space.Name, after
 	}
-	return "quarters exec " + r.Space.Name, after
+	return human.CommandLine(r.Typed), after
 }

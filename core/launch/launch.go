@@ -33,6 +33,8 @@ type Request struct {
 	Trial bool
 	// Guided is a launch of quarters run. It explains the space to the user once, and to an agent each time.
 	Guided bool
+	// Typed is the user's command line up to Command, for suggesting it again with one more flag. It may be nil.
+	Typed []string
 	// Anywhere lets a space, and its git, into the directories of others.
 	Anywhere bool
 	// Hooked starts a shell that ends once it is outside the space's directories.

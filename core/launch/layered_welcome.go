@@ -1,8 +1,11 @@
 package launch
 
 import (
+	"path"
+	"runtime"
 	"slices"
 
+	"example.com/quarters/assets"
 	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/base/settings/netrule"
 	"example.com/quarters/core/launch/network"
@@ -24,6 +27,25 @@ func (r *layeredLaunch) welcome() {
 	r.tellWhatIsHidden()
 	r.tellWhatIsAllowed()
 	r.tellHowToPush()
+	r.tellOfMissingLogin()
+}
+
+// tellOfMissingLogin is mostly for a new client's home, in which no agent has run yet.
+func (r *layeredLaunch) tellOfMissingLogin() {
+	agent, isAgent := assets.AgentOfCommand(r.Command)
+	// On macOS a login may be in the keychain.
+	if !isAgent || runtime.GOOS != "linux" || len(r.agents.keys(r.Store.Host.Env)) > 0 {
+		return
+	}
+	for _, place := range agent.Places {
+		for _, login := range place.Logins {
+			if r.layer.Ledger.Survey().Present(path.Join(place.Path, login)) {
+				return
+			}
+		}
+	}
+	typed, _ := r.commandLine()
+	r.notices.add("No login or API key of %s was found. A login that you make inside is kept: %s %s", agent.Name, typed, human.ShellWord(r.Command[0]))
 }
 
 func (r *layeredLaunch) tellWhatIsHidden() {

@@ -20,11 +20,16 @@ type OverlapError struct{ Line int }
 
 func (e OverlapError) Error() string { return fmt.Sprintf("both sides changed it at line %d", e.Line) }
 
-// Merge resolves a conflict in a text file, by keeping both the change and the directory's own edits.
-func (c *Changes) Merge(ctx context.Context, d pool.Difference) error {
+// MayMerge reports whether an item is a plain file in all three versions, so that Merge is worth trying.
+func (c *Changes) MayMerge(d pool.Difference) bool {
 	about := c.About(d.Path)
 	allFiles := d.Was.Is(disk.Regular) && d.Now.Is(disk.Regular) && c.Base.Differences.Has(d.Path) && c.Entry(c.Base, d.Path).Is(disk.Regular)
-	if !allFiles || about.Virtual || about.Opaque || about.Group != "" {
+	return allFiles && !about.Virtual && !about.Opaque && about.Group == ""
+}
+
+// Merge resolves a conflict in a text file, by keeping both the change and the directory's own edits.
+func (c *Changes) Merge(ctx context.Context, d pool.Difference) error {
+	if !c.MayMerge(d) {
 		return ErrNotText
 	}
 	wanted, base, now, err := c.Texts(ctx, d.Path)

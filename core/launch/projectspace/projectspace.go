@@ -19,6 +19,31 @@ type Request struct {
 	Shares []string // of the launch, since one may let a directory through that is no project by itself
 }
 
+// Fork returns that fork of the project, and reports whether there is one. A space that has the name and is something else is an error.
+func (r Request) Fork(name string) (fork space.Space, found bool, err error) {
+	fork, err = r.Store.Open(name)
+	if fault.Is(err, fault.NotFound) {
+		return fork, false, nil
+	}
+	if err != nil {
+		return fork, false, err
+	}
+	project, err := r.locate(fork.On)
+	switch {
+	case err != nil:
+		return fork, false, err
+	case !fork.Fork:
+		return fork, false, fault.New(fault.AlreadyExists, "%q is a space, and no fork", fork.Name).WithHint("choose another name")
+	case string(fork.Project) != project.top:
+		return fork, false, fault.New(fault.AlreadyExists, "%q is a fork of another project, %s", fork.Name, fork.Project).
+			WithHint("choose another name, or cd there first")
+	case r.On != "" && r.On != cmp.Or(fork.On, space.HostName):
+		return fork, false, fault.New(fault.AlreadyExists, "the fork %q stands on %s", fork.Name, cmp.Or(fork.On, "your own home")).
+			WithHint("choose another name, or leave out --on")
+	}
+	return fork, true, nil
+}
+
 // Find returns the project's space, which it makes if there is none.
 func (r Request) Find() (space.Space, error) {
 	ground, err := lifecycle.GroundFor(r.Store, r.On)
@@ -45,7 +70,7 @@ func (r Request) Find() (space.Space, error) {
 			return space.Space{}, err
 		}
 		name := freeName(project.top, ground, taken)
-		setup := lifecycle.Setup{On: cmp.Or(ground, space.HostName), Project: project.top, Suggested: suggestions()}
+		setup := lifecycle.Setup{On: cmp.Or(ground, space.HostName), Project: project.top, Suggested: Suggestions()}
 		made, _, err := lifecycle.CreateWith(r.Store, name, space.Layered, "", setup)
 		// Another command has taken the name meanwhile, perhaps for this very project.
 		if !fault.Is(err, fault.AlreadyExists) {
@@ -55,7 +80,8 @@ func (r Request) Find() (space.Space, error) {
 	}
 }
 
-func suggestions() []settings.Suggestion {
+// Suggestions are the settings that a space for quarters run starts with.
+func Suggestions() []settings.Suggestion {
 	fetching := settings.Suggestion{
 		Key: "lend", Value: []string{string(settings.LendGitRead)},
 		Comment: `Runs can fetch with your credentials, which stay outside. To let them push branches too, put "git".`,

@@ -34,6 +34,17 @@ func Listed(sp space.Space, dir string) ([]checkpoint.Checkpoint, error) {
 	return all, err
 }
 
+// RunsToTakeBack counts the runs that changed a project or a share, and whose checkpoints the space still has.
+func RunsToTakeBack(sp space.Space) (count int) {
+	all, _ := Listed(sp, "") // what cannot be read cannot be taken back
+	for _, c := range all {
+		if c.Kind == checkpoint.Launch && !c.Idle && !c.Off {
+			count++
+		}
+	}
+	return count
+}
+
 // lastRuns lists the checkpoints that may be the start of the last run, the likeliest first: of
 // those that go on, the earliest, and then the one that ended last.
 func lastRuns(l *layer.Layer, choice Choice) ([]checkpoint.Checkpoint, error) {

@@ -76,6 +76,11 @@ func (p *Changes) shows(row change.Row, path string, version change.Version) boo
 
 // Regardless is the command that takes those paths, or all, back to the checkpoint, whatever has happened since.
 func (p *Changes) Regardless(paths []string) string {
+	return fmt.Sprintf("%s --from %d", p.RestoreCommand(paths), p.Checkpoint.Number)
+}
+
+// RestoreCommand is the command that takes those paths back, or all.
+func (p *Changes) RestoreCommand(paths []string) string {
 	words := []string{"--all"}
 	if len(paths) > 0 {
 		words = nil
@@ -87,7 +92,15 @@ func (p *Changes) Regardless(paths []string) string {
 			words = append(words, human.ShellWord(path))
 		}
 	}
-	return fmt.Sprintf("quarters project %s restore %s --from %d", p.Space.Name, strings.Join(words, " "), p.Checkpoint.Number)
+	return fmt.Sprintf("quarters project %s restore %s", p.Space.Name, strings.Join(words, " "))
+}
+
+// IsBeyondMerging reports a conflict in which no merge can succeed, as when the user has committed on top of the run's commit.
+func (p *Changes) IsBeyondMerging(row change.Row) bool {
+	t, rel, found := p.find(row)
+	return found && slices.ContainsFunc(t.Changes.WithGroups(t.Changes.Items.At(rel)), func(d pool.Difference) bool {
+		return t.Changes.About(d.Path).Conflict && !t.Changes.MayMerge(d)
+	})
 }
 
 // IsContested reports whether a row is a conflict, or may be someone else's. Regardless takes it back.
@@ -190,7 +203,7 @@ func (r *restoring) explain(err error, sel Selection) error {
 	}
 	if unmerged, ok := errors.AsType[rollback.UnmergedError](err); ok && !errors.Is(err, pool.ErrAltered) {
 		return fault.New(fault.Conflict, "%s cannot be merged, so nothing was restored: %w", unmerged.Path, unmerged.Cause).
-			WithHint("compare the sides with: quarters project %s diff; to go back whatever has happened since: %s", r.Space.Name, r.Regardless(sel.Paths))
+			WithHint("name the other paths, or compare the sides with: quarters project %s diff; to go back whatever has happened since: %s", r.Space.Name, r.Regardless(sel.Paths))
 	}
 	return err
 }

@@ -24,7 +24,8 @@ func (p *Changes) topsOf(paths []string) (map[string]bool, error) {
 		spellings := p.spellings(path)
 		found := slices.IndexFunc(spellings, p.changedAt)
 		if found < 0 || path == "" {
-			return nil, fault.New(fault.NotFound, "nothing has changed at %s", path).WithHint("see what has with: quarters project %s", p.Space.Name)
+			return nil, fault.New(fault.NotFound, "nothing has changed at %s in that run", path).
+				WithHint("see what has with: quarters project %s; for an earlier run, add --from with its number in: quarters project %[1]s log", p.Space.Name)
 		}
 		tops[spellings[found]] = true
 	}

@@ -101,9 +101,10 @@ func (a applier) prepare(w *write) (err error) {
 }
 
 func (a applier) merge(w *write) error {
+	remedy := "copy what you want into your file by hand, and discard the layer's"
 	refuse := func(why string, args ...any) error {
 		return fault.New(fault.Conflict, "~/%s cannot be merged, so nothing was applied: %s", w.name, fmt.Sprintf(why, args...)).
-			WithHint("edit one side until they no longer overlap, or discard the layer's; compare the sides with: quarters home %s diff", a.Space.Name)
+			WithHint("%s; compare the sides with: quarters home %s diff", remedy, a.Space.Name)
 	}
 	ours, theirs, isText, err := a.sides(*w.item)
 	base, kept := w.Original()
@@ -117,6 +118,7 @@ func (a applier) merge(w *write) error {
 	}
 	merged, overlaps := linediff.Merge(base, theirs, ours)
 	if len(overlaps) > 0 {
+		remedy = "edit one side until they no longer overlap, or discard the layer's"
 		return refuse("both sides changed it at line %d", overlaps[0].Line)
 	}
 	w.text, w.composed = merged, true

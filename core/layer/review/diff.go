@@ -74,3 +74,13 @@ func (r *Review) explainRead(it item, cause error) error {
 	}
 	return cause
 }
+
+// MayMerge reports whether a conflict is in a file whose earlier text was kept, so that a merge is worth trying.
+func (r *Review) MayMerge(c change.Row) bool {
+	if len(c.Members) != 1 {
+		return false
+	}
+	it := r.items[c.Members[0]]
+	_, kept := it.Original()
+	return it.BothFiles() && (kept || it.Base == nil)
+}

@@ -14,6 +14,8 @@ import (
 
 	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
+	"example.com/quarters/core/home/gitdir"
+	"example.com/quarters/core/home/passthrough"
 	"example.com/quarters/core/space"
 	"example.com/quarters/platform/disk"
 )
@@ -131,8 +133,24 @@ func NameHere(store space.Store) (string, error) {
 	return b.Space, nil
 }
 
-// CleanHere is CleanAt for the working directory.
-func (t Table) CleanHere() (Binding, bool) { return t.CleanAt(workingDir()) }
+// CleanHere is CleanOwnerOf the working directory.
+func (t Table) CleanHere() (Binding, bool) { return t.CleanOwnerOf(workingDir()) }
+
+// CleanOwnerOf is CleanAt, and also knows a linked work tree by its repository, as the host's git does.
+func (t Table) CleanOwnerOf(dir string) (Binding, bool) {
+	if b, found := t.CleanAt(dir); found || len(t.Bindings) == 0 || dir == "" {
+		return b, found
+	}
+	top := passthrough.WorkTree(dir)
+	if top == "" {
+		return Binding{}, false
+	}
+	// A run can write its project's .git file, and so name any repository.
+	if link, linked := gitdir.Follow(top); linked && link.PointsBack {
+		return t.CleanAt(link.Common)
+	}
+	return Binding{}, false
+}
 
 // CheckHere refuses a space in a directory of a clean one, unless it is that space or stands on it.
 func (t Table) CheckHere(sp space.Space) error {

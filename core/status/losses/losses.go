@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/quarters/core/copies/template"
+	"example.com/quarters/core/layer/project"
 	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/binding"
@@ -108,6 +109,9 @@ func (r *Report) addLayer(store space.Store, sp space.Space) {
 	}
 	if n := review.Applies(sp); n > 0 {
 		losses = append(losses, "the means to undo "+human.Count(n, "apply"))
+	}
+	if n := project.RunsToTakeBack(sp); n > 0 && !sp.Fork {
+		losses = append(losses, "the checkpoints that can take back "+human.Count(n, "run"))
 	}
 	r.Summary = cmp.Or(strings.Join(losses, " and "), "its settings and caches")
 	for _, c := range waiting.Changes {
