@@ -37,6 +37,7 @@ func (s *server) leave(g *guest) {
 	// This is long enough to empty the buffers of a program that has gone, and short enough if its host is slow.
 	const patience = 500 * time.Millisecond
 	s.gateway.AwaitRun(g.run, patience)
+	g.dropView()
 	s.save(g)
 	s.gateway.Leave(g.run)
 	s.mu.Lock()
@@ -45,7 +46,22 @@ func (s *server) leave(g *guest) {
 	g.saving.Lock()
 	defer g.saving.Unlock()
 	g.gone = true
+}
+
+// dropView is for a run that has no program left to read it. Its space may be being removed, so none is written again.
+func (g *guest) dropView() {
+	g.saving.Lock()
+	defer g.saving.Unlock()
 	removeView(g.view)
+	g.view = ""
+}
+
+// show needs the guest's lock.
+func (g *guest) show(view View) error {
+	if g.view == "" {
+		return nil
+	}
+	return WriteView(g.view, view)
 }
 
 // dismissGuests is for the runs whose launches were killed.
@@ -92,7 +108,7 @@ func (s *server) viewOf(g *guest) View {
 func (s *server) showView(g *guest) error {
 	g.saving.Lock()
 	defer g.saving.Unlock()
-	return WriteView(g.view, s.viewOf(g))
+	return g.show(s.viewOf(g))
 }
 
 // save writes what has changed. If that fails, as on a full disk, the next call tries again.
@@ -103,7 +119,7 @@ func (s *server) save(g *guest) {
 	if g.gone || (g.saved != nil && g.saved.equal(now)) {
 		return
 	}
-	viewErr := WriteView(g.view, now)
+	viewErr := g.show(now)
 	if g.doings.SaveNetwork(now.Network) == nil && viewErr == nil {
 		g.saved = &now
 	}

@@ -53,6 +53,9 @@ func Serve(socket *os.File, rules []netrule.Rule, dismissed <-chan struct{}) {
 	}()
 	go s.keepRecords()
 	s.followUntilUnused()
+	for _, g := range s.currentGuests() {
+		g.dropView()
+	}
 	s.forwarder.Follow(nil)
 	stopListening()
 	// What the last programs wrote may still be on its way.
