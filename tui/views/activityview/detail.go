@@ -46,7 +46,8 @@ func (d *detail) show(run status.Run, revision int) {
 	}
 	// The cursor never leaves an open refusal by itself, or a key could allow another host than the user has read.
 	isNews := func(it item) bool { return it.isOpen && it.host.Last().After(d.chosen) }
-	if i := slices.IndexFunc(d.items, isNews); i >= 0 && !(stays(d.selected()) && d.selected().isOpen) {
+	isOnOpenRefusal := stays(d.selected()) && d.selected().isOpen
+	if i := slices.IndexFunc(d.items, isNews); i >= 0 && !isOnOpenRefusal {
 		d.Cursor = i
 	}
 }
