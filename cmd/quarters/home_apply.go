@@ -104,7 +104,7 @@ func (h homeCall) undo() error {
 }
 
 func (h homeCall) log() error {
-	if err := runs.Finish(h.store, h.space); err != nil {
+	if err := runs.CatchUpOn(h.store, h.space); err != nil {
 		return err
 	}
 	records, err := review.Log(h.space)

@@ -27,8 +27,8 @@ func (r *layeredLaunch) afterProgram() (after review.Aftermath, used record.Netw
 		after, err = review.Summarize(r.layer, settled)
 	}
 	after.Remarks = append(after.Remarks, ofNetwork...)
-	if lapse := watch.Lapse(); lapse != nil {
-		after.Remarks = append(after.Remarks, fmt.Sprintf("The latest checkpoint during the run failed: %v.", lapse))
+	if failure := watch.CheckpointFailure(); failure != nil {
+		after.Remarks = append(after.Remarks, fmt.Sprintf("The latest checkpoint during the run failed: %v.", failure))
 	}
 	if line := project.Closing(context.Background(), r.layer, settled.Checkpoint, settled.Changed); line != "" {
 		after.Remarks, after.ChangedProject = append(after.Remarks, line), true

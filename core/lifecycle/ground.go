@@ -55,7 +55,7 @@ func takeLayersOn(store space.Store, name string) (release func(), err error) {
 		each, err = lease.Take(store, layers[i])
 		held = append(held, each)
 		if err == nil {
-			err = runs.Finish(store, layers[i])
+			err = runs.CatchUpOn(store, layers[i])
 		}
 	}
 	if err != nil {

@@ -39,7 +39,7 @@ func finishApplies(store space.Store) (finished []string, failures error) {
 			continue
 		}
 		interrupted := runs.Interrupted(listed.Space)
-		err := runs.Finish(store, listed.Space)
+		err := runs.CatchUpOn(store, listed.Space)
 		goneMeanwhile := err != nil && !disk.Exists(listed.Root)
 		overLostHome := fault.Is(err, fault.NotFound) && !runs.Interrupted(listed.Space)
 		if goneMeanwhile || overLostHome {

@@ -149,7 +149,7 @@ func (r *restoring) whatItTakes() *checkpoint.TakenBack {
 	switch {
 	case r.takes == nil || r.Checkpoint.Kind != checkpoint.Launch:
 		return nil
-	case runs.Going(r.layer, r.Checkpoint):
+	case runs.StartsOpenRun(r.layer, r.Checkpoint):
 		// The run may change the same paths again.
 		return &checkpoint.TakenBack{Run: r.takes.Run}
 	}

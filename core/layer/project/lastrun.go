@@ -59,7 +59,7 @@ func lastRuns(l *layer.Layer, choice Choice) ([]checkpoint.Checkpoint, error) {
 	}
 	all = slices.DeleteFunc(all, func(c checkpoint.Checkpoint) bool { return c.Damage != nil })
 	lastHeard := func(c checkpoint.Checkpoint) int64 {
-		if runs.Going(l, c) {
+		if runs.StartsOpenRun(l, c) {
 			return math.MaxInt64 - int64(c.Number)
 		}
 		return max(c.CreatedUnixNS, c.EndedUnixNS)

@@ -92,7 +92,7 @@ func spanOf(l *layer.Layer, c checkpoint.Checkpoint, choice Choice) Span {
 		return UntilNow
 	case c.EndNumber != 0:
 		return WholeRun
-	case runs.Going(l, c) && runs.ID(c.PID).Watched(l.Space):
+	case runs.StartsOpenRun(l, c) && runs.ID(c.PID).Watched(l.Space):
 		return SoFar
 	}
 	return UnseenEnd

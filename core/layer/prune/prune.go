@@ -69,6 +69,6 @@ func Run(ctx context.Context, store space.Store, sp space.Space, dryRun bool) (r
 			return r, err
 		}
 	}
-	r.Checkpoints, err = checkpoint.Thin(sp, func(c checkpoint.Checkpoint) bool { return runs.Going(l, c) }, dryRun)
+	r.Checkpoints, err = checkpoint.Thin(sp, func(c checkpoint.Checkpoint) bool { return runs.StartsOpenRun(l, c) }, dryRun)
 	return r, err
 }

@@ -4,7 +4,7 @@
 // programs outlive the launch, the keeper after it. When the last program ends, the watcher settles
 // the run: it sends logins home, saves what passed through, and removes the note. A note that no one
 // has locked means that the watcher was killed. The next command then catches up, and since it cannot
-// know when that run ended, it takes no change on the host for the run's.
+// know when that run ended, it flags every change, which may be the user's.
 package runs
 
 import (
@@ -117,15 +117,15 @@ func closeUnwatched(l *layer.Layer, helpers []holders.Holder) error {
 func unwatchedRuns(l *layer.Layer) (firsts []checkpoint.Checkpoint, err error) {
 	all, err := checkpoint.All(l.Space)
 	for c := range all {
-		if Going(l, c) && !ID(c.PID).Watched(l.Space) {
+		if StartsOpenRun(l, c) && !ID(c.PID).Watched(l.Space) {
 			firsts = append(firsts, c)
 		}
 	}
 	return firsts, err
 }
 
-// Finish does only what every command on a layer starts with.
-func Finish(store space.Store, sp space.Space) error {
+// CatchUpOn does only what every command on a layer starts with.
+func CatchUpOn(store space.Store, sp space.Space) error {
 	l, err := Open(store, sp)
 	if err == nil {
 		l.Close()
@@ -140,7 +140,7 @@ func Interrupted(sp space.Space) bool { return disk.Exists(layer.JournalPath(sp)
 // is about to go. Nothing else that is wrong with a layer may keep it, bar a newer format.
 func Abandon(store space.Store, sp space.Space) error {
 	if sp.Kind == space.Layered {
-		if err := Finish(store, sp); fault.Is(err, fault.Unsupported) && !errors.Is(err, journal.ErrReadOnly) {
+		if err := CatchUpOn(store, sp); fault.Is(err, fault.Unsupported) && !errors.Is(err, journal.ErrReadOnly) {
 			return err
 		}
 		_ = worktrees.Unlock(sp, true) // git worktree unlock does the same

@@ -27,10 +27,10 @@ func Save(ctx context.Context, l *layer.Layer, s checkpoint.Saving) (c checkpoin
 	if err != nil {
 		return c, err
 	}
-	return c, checkpoint.Prune(l.Space, func(old checkpoint.Checkpoint) bool { return Going(l, old) || old.Number == s.From })
+	return c, checkpoint.Prune(l.Space, func(old checkpoint.Checkpoint) bool { return StartsOpenRun(l, old) || old.Number == s.From })
 }
 
-// Going reports whether a checkpoint is the first of a run that has not been settled.
-func Going(l *layer.Layer, c checkpoint.Checkpoint) bool {
+// StartsOpenRun reports whether a checkpoint is the first of a run that has not been settled.
+func StartsOpenRun(l *layer.Layer, c checkpoint.Checkpoint) bool {
 	return c.Kind == checkpoint.Launch && c.EndedUnixNS == 0 && disk.Exists(l.Ledger.RunsDir()+"/"+strconv.Itoa(c.PID))
 }

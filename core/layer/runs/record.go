@@ -45,7 +45,7 @@ func Log(ctx context.Context, store space.Store, sp space.Space) ([]record.Run, 
 			WithHint("make a layered one with: quarters create NAME --layer")
 	}
 	// The record needs nothing of the layer's state, and may tell how that came to be damaged.
-	if err := Finish(store, sp); err != nil && !fault.Is(err, fault.CorruptState) {
+	if err := CatchUpOn(store, sp); err != nil && !fault.Is(err, fault.CorruptState) {
 		return nil, err
 	}
 	// A run that ends in between is then read twice, rather than missed.
@@ -140,7 +140,7 @@ func CountSoFar(ctx context.Context, store space.Store, sp space.Space, run reco
 	}
 	var traced checkpoint.Traced
 	for c := range all {
-		if c.PID == run.ID && Going(l, c) {
+		if c.PID == run.ID && StartsOpenRun(l, c) {
 			traced, err = x.Trace(ctx, checkpoint.Query{Start: c})
 			break
 		}

@@ -19,7 +19,7 @@ type files = spacetest.Files
 func wantGoing(t *testing.T, f layertest.Fixture, watch *runs.Watch, want bool) {
 	t.Helper()
 	f.With(func(l *layer.Layer) {
-		if going := runs.Going(l, checkpoint.Load(f.Space, watch.Checkpoint)); going != want || l.Ledger.Unsettled() != want {
+		if going := runs.StartsOpenRun(l, checkpoint.Load(f.Space, watch.Checkpoint)); going != want || l.Ledger.Unsettled() != want {
 			t.Errorf("going: %t, unsettled: %t; want %t", going, l.Ledger.Unsettled(), want)
 		}
 	})
@@ -33,7 +33,7 @@ func TestAfterACrashALoginGoesHomeAndNothingOnTheHostIsMoved(t *testing.T) {
 	layertest.Change(t, f.Home, files{".claude/CLAUDE.md": "the user's"})
 	wantGoing(t, f, watch, true)
 
-	spacetest.Must(t, runs.Finish(f.Store, f.Space))
+	spacetest.Must(t, runs.CatchUpOn(f.Store, f.Space))
 	wantGoing(t, f, watch, false)
 	spacetest.WantFiles(t, f.Home, files{".claude.json": `{"token":1}`, ".claude/CLAUDE.md": "the user's"})
 	f.WantWaiting("")
@@ -47,7 +47,7 @@ func TestARunIsNotSettledWhileItsProgramsGoOn(t *testing.T) {
 	watch := f.Begin()
 	f.Kill(watch)
 	spacetest.Occupy(t, f.Space)
-	spacetest.Must(t, runs.Finish(f.Store, f.Space))
+	spacetest.Must(t, runs.CatchUpOn(f.Store, f.Space))
 	wantGoing(t, f, watch, true)
 }
 
@@ -80,7 +80,7 @@ func TestADamagedCheckpointDoesNotBlockTheSpace(t *testing.T) {
 	f.Kill(watch)
 	layertest.Change(t, f.Home, files{"app/a": "changed"})
 	layertest.Change(t, checkpoint.Dir(f.Space), files{".objects": spacetest.Absent})
-	spacetest.Must(t, runs.Finish(f.Store, f.Space))
+	spacetest.Must(t, runs.CatchUpOn(f.Store, f.Space))
 	wantGoing(t, f, watch, false)
 }
 
@@ -107,7 +107,7 @@ func TestEveryRunIsOnRecordWithItsChanges(t *testing.T) {
 	f := layertest.New(t, settings.Links, files{"app/a": "a", "app/b": "b"})
 	killed := f.Begin()
 	f.Kill(killed)
-	spacetest.Must(t, runs.Finish(f.Store, f.Space))
+	spacetest.Must(t, runs.CatchUpOn(f.Store, f.Space))
 	f.Run(nil)
 	watch := f.Begin()
 	watch.ExitStatus = 3

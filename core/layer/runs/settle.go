@@ -31,7 +31,7 @@ func (w *Watch) Settle(l *layer.Layer, left Remaining) (Settled, error) {
 	l.Ledger.Resurvey()
 	var done Settled
 	if w.Checkpoint != 0 {
-		done.Checkpoint = w.first(l.Space)
+		done.Checkpoint = w.startCheckpoint(l.Space)
 	}
 	err := w.putOnRecord(l, &done, left)
 	if disk.Full(err) {
@@ -55,14 +55,14 @@ func (w *Watch) putOnRecord(l *layer.Layer, done *Settled, left Remaining) error
 			return err
 		}
 	}
-	if err := done.record(l, goesOn); err != nil || goesOn {
+	if err := done.saveProject(l, goesOn); err != nil || goesOn {
 		return err
 	}
 	return w.end(l, &ending{done.Scan, done.Changed, &w.ExitStatus}, left.Helpers)
 }
 
-// record saves what passes through as it is now, and finds what the run has changed in it.
-func (done *Settled) record(l *layer.Layer, goesOn bool) error {
+// saveProject saves what passes through as it is now, and finds what the run has changed in it.
+func (done *Settled) saveProject(l *layer.Layer, goesOn bool) error {
 	first := &done.Checkpoint
 	if first.Number == 0 || first.Damage != nil {
 		return first.Damage
@@ -71,16 +71,16 @@ func (done *Settled) record(l *layer.Layer, goesOn bool) error {
 	if err != nil {
 		return err
 	}
-	record := x.RecordEnd
+	save := x.RecordEnd
 	if goesOn {
-		record = x.RecordReturn
+		save = x.RecordReturn
 	}
-	changed, err := record(context.Background(), first)
+	changed, err := save(context.Background(), first)
 	done.Changed = changed
 	if err != nil {
 		return err
 	}
-	return checkpoint.Prune(l.Space, func(old checkpoint.Checkpoint) bool { return Going(l, old) || old.Number == first.Number })
+	return checkpoint.Prune(l.Space, func(old checkpoint.Checkpoint) bool { return StartsOpenRun(l, old) || old.Number == first.Number })
 }
 
 // helpersNote is the note of no run. It keeps the layer unsettled while helpers of ended runs may be in use by others.
@@ -109,7 +109,7 @@ func (w *Watch) end(l *layer.Layer, end *ending, helpers []proc.Process) error {
 // Cancel ends the watch of a launch that has started nothing.
 func (w *Watch) Cancel(l *layer.Layer) (err error) {
 	if w.Checkpoint != 0 {
-		if first := w.first(l.Space); first.Damage == nil {
+		if first := w.startCheckpoint(l.Space); first.Damage == nil {
 			err = first.RecordIdle(l.Space)
 		}
 	}

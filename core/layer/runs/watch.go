@@ -31,8 +31,8 @@ type Watch struct {
 
 	Note *os.File `json:"-"`
 
-	loginStamps []disk.Stamp
-	lapse       atomic.Pointer[error]
+	loginStamps       []disk.Stamp
+	checkpointFailure atomic.Pointer[error]
 }
 
 // Tend does the work that goes on beside a run, until ctx ends. member gives a process that has the run's mounts.
@@ -56,7 +56,7 @@ func (w *Watch) followFiles(ctx context.Context, store space.Store, sp space.Spa
 	defer close(due)
 	go func() {
 		for range due {
-			_ = w.withLayer(ctx, store, sp, w.carry) // the end of the run tries again, and can say what is wrong
+			_ = w.withLayer(ctx, store, sp, w.exchangeFiles) // the end of the run tries again, and can say what is wrong
 		}
 	}()
 	watch.Paths(ctx, paths, func(news watch.News) {
@@ -95,15 +95,15 @@ func (w *Watch) saveAtIntervals(ctx context.Context, store space.Store, sp space
 		case <-time.After(w.Interval):
 		}
 		if err := w.withLayer(ctx, store, sp, w.saveAgain); ctx.Err() == nil {
-			w.lapse.Store(&err)
+			w.checkpointFailure.Store(&err)
 		}
 	}
 }
 
-// Lapse says why the latest checkpoint during the run failed, if it did.
-func (w *Watch) Lapse() error {
-	if lapse := w.lapse.Load(); lapse != nil {
-		return *lapse
+// CheckpointFailure says why the latest checkpoint during the run failed, if it did.
+func (w *Watch) CheckpointFailure() error {
+	if failure := w.checkpointFailure.Load(); failure != nil {
+		return *failure
 	}
 	return nil
 }
@@ -124,27 +124,27 @@ func (w *Watch) withLayer(ctx context.Context, store space.Store, sp space.Space
 	return do(ctx, l)
 }
 
-// carry also records the covers, so that a later command can tell the user's change to a covered file from the run's, should the watcher be killed.
-func (w *Watch) carry(_ context.Context, l *layer.Layer) error {
+// exchangeFiles brings logins and git's config up to date on both sides. It also records the covers, so that a later command can tell the user's change to a covered file from the run's, should the watcher be killed.
+func (w *Watch) exchangeFiles(_ context.Context, l *layer.Layer) error {
 	if err := exchange(l, true); err != nil || w.Checkpoint == 0 {
 		return err
 	}
-	first := w.first(l.Space)
+	first := w.startCheckpoint(l.Space)
 	if first.Damage != nil {
 		return first.Damage
 	}
 	return first.Rewrite(l.Space)
 }
 
-// first is the run's first checkpoint, with the paths that have been covered so far.
-func (w *Watch) first(sp space.Space) checkpoint.Checkpoint {
+// startCheckpoint is the run's first checkpoint, with the paths that have been covered so far.
+func (w *Watch) startCheckpoint(sp space.Space) checkpoint.Checkpoint {
 	first := checkpoint.Load(sp, w.Checkpoint)
 	first.Covered = w.Covers.Intact()
 	return first
 }
 
 func (w *Watch) saveAgain(ctx context.Context, l *layer.Layer) error {
-	first := w.first(l.Space)
+	first := w.startCheckpoint(l.Space)
 	if first.Damage != nil {
 		return first.Damage
 	}
