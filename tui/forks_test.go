@@ -30,10 +30,10 @@ func (d *driver) fork(name string) {
 	d.expect("Forked ~/")
 }
 
-// inCopy changes a fork's copy, as one of its runs would.
-func (d *driver) inCopy(name, script string) {
+// inCopy changes the copy of login, as one of its runs would.
+func (d *driver) inCopy(script string) {
 	d.tb.Helper()
-	sp, err := d.store.Open(name)
+	sp, err := d.store.Open("login")
 	must(d.tb, err)
 	d.sh("cd " + sp.Copy() + "; " + script)
 	d.press("ctrl+r")
@@ -50,7 +50,7 @@ func TestSpacesGroupsForksUnderTheirProject(t *testing.T) {
 	d := withFork(t)
 	d.fork("docs")
 	d.create("zeta", space.Clean)
-	d.inCopy("login", "git checkout -qb fix; echo new > name; echo more >> list")
+	d.inCopy("git checkout -qb fix; echo new > name; echo more >> list")
 	d.expectInOrder("zeta +clean", "~/web", "> +docs +fork", "└ on main +no changes", `login +fork +○ free +2`, `└ on fix +2 files \+2 -1`, "2/3")
 	d.expect("Review (2)")
 	for _, step := range [][2]string{{"j", "login"}, {"j", "login"}, {"k", "docs"}, {"k", "zeta"}, {"G", "login"}, {"g", "zeta"}} {
@@ -87,7 +87,7 @@ func TestAForkOfAClientsProjectStandsOnTheClient(t *testing.T) {
 
 func TestAForksChangesAreAppliedByTheUsualKeys(t *testing.T) {
 	d := withFork(t)
-	d.inCopy("login", `sed -i 's/^2$/two/; s/^19$/nineteen/' list; git commit -qam "$(printf 'Spell \033[2J out')"; echo new > name; echo evil > .envrc`)
+	d.inCopy(`sed -i 's/^2$/two/; s/^19$/nineteen/' list; git commit -qam "$(printf 'Spell \033[2J out')"; echo new > name; echo evil > .envrc`)
 	d.press("r")
 	d.expectInOrder("login · fork of ~/web +1 commit", `[0-9a-f]{7} Spell \\x1b\[2J out`, `\+ \.envrc`, "~ list", "~ name")
 	d.press("j", "tab", "space", "a")
@@ -106,7 +106,7 @@ func TestAForksChangesAreAppliedByTheUsualKeys(t *testing.T) {
 
 func TestOnlyWhatWasSeenOfAForkIsApplied(t *testing.T) {
 	d := withFork(t)
-	d.inCopy("login", "echo first > name")
+	d.inCopy("echo first > name")
 	d.press("r")
 	sp, err := d.store.Open("login")
 	must(t, err)
@@ -128,7 +128,7 @@ func TestMarksApplyFromAForksCopyAndItsHomeAtOnce(t *testing.T) {
 	d := withFork(t)
 	d.write(".quarters/spaces/login/settings.toml", "") // a network limit needs the real binary
 	d.in("login", "echo note > .note")
-	d.inCopy("login", "echo new > name")
+	d.inCopy("echo new > name")
 	d.press("r", "space", "G", "space", "a")
 	d.expect("Applied 2 changes")
 	d.wantOutput("cat name ~/.note", "new\nnote\n")
@@ -136,7 +136,7 @@ func TestMarksApplyFromAForksCopyAndItsHomeAtOnce(t *testing.T) {
 
 func TestAKeyBringsAForksBranchOver(t *testing.T) {
 	d := withFork(t)
-	d.inCopy("login", "echo new > name; git commit -qam Rename")
+	d.inCopy("echo new > name; git commit -qam Rename")
 	d.press("b")
 	d.typeIn("no good")
 	d.press("enter")

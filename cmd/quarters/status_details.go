@@ -2,8 +2,10 @@ package main
 
 import (
 	"context"
+	"fmt"
 
 	"example.com/quarters/core/home/identity"
+	"example.com/quarters/core/layer/fork"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/status"
 	"example.com/quarters/core/status/losses"
@@ -17,6 +19,7 @@ type details struct {
 	status.Profile
 	size     int64
 	unpushed status.Unpushed
+	fork     *fork.Summary // nil if it is no fork, or cannot be compared
 }
 
 type detailsJSON struct {
@@ -24,6 +27,7 @@ type detailsJSON struct {
 	PublicKeys []string        `json:"public_keys,omitempty"`
 	Unpushed   *unpushedJSON   `json:"unpushed,omitempty"`
 	Project    string          `json:"project,omitempty"`
+	ForkWork   *forkWorkJSON   `json:"fork_work,omitempty"`
 	LastRun    *loggedJSON     `json:"last_run,omitempty"`
 	SizeBytes  int64           `json:"size_bytes"`
 }
@@ -32,6 +36,14 @@ type unpushedJSON struct {
 	Repositories []unsavedJSON `json:"repositories"`
 	Checked      int           `json:"checked"`
 	Complete     bool          `json:"complete"`
+}
+
+type forkWorkJSON struct {
+	Branch  string `json:"branch"`
+	Commits int    `json:"commits"`
+	Files   int    `json:"files"`
+	Added   int    `json:"lines_added"`
+	Removed int    `json:"lines_removed"`
 }
 
 type unsavedJSON struct {
@@ -48,6 +60,12 @@ func findDetails(store space.Store, sp space.Space) (*details, error) {
 	if sp.Kind == space.Clean {
 		d.unpushed = status.UnpushedIn(ctx, store, sp)
 	}
+	if sp.Fork {
+		// The fork command says what stands in the way.
+		if summary, err := fork.Summarize(ctx, store, sp); err == nil {
+			d.fork = &summary
+		}
+	}
 	err := measured()
 	if disk.Missing(err) {
 		return nil, space.Gone(sp.Name)
@@ -61,6 +79,9 @@ func (d *details) toJSON(kind space.Kind) *detailsJSON {
 	if kind == space.Clean {
 		repositories := each(d.unpushed.Repositories, func(r losses.Repository) unsavedJSON { return unsavedJSON{spelledPath(r.Path), r.Work} })
 		result.Unpushed = &unpushedJSON{repositories, d.unpushed.Checked, d.unpushed.Complete}
+	}
+	if f := d.fork; f != nil {
+		result.ForkWork = &forkWorkJSON{spelledPath(f.Branch), f.Commits, f.Files, f.Added, f.Removed}
 	}
 	if d.LastRun != nil {
 		result.LastRun = new(loggedToJSON(*d.LastRun))
@@ -90,6 +111,10 @@ func (d *details) print(out *printer, sp space.Space) {
 		add("Unpushed", status.IncompleteSearch)
 	}
 	add("Project", out.path(d.Project))
+	if f := d.fork; f != nil {
+		add("Branch", human.Visible(f.Branch))
+		add("Its copy", fmt.Sprintf("%s, %s changed, +%d -%d", human.Count(f.Commits, "new commit"), human.Count(f.Files, "file"), f.Added, f.Removed))
+	}
 	if run := d.LastRun; run != nil {
 		add("Last run", human.Brief(string(run.Command))+", begun "+out.when(run.Started())+", "+run.Outcome())
 	}

@@ -2,6 +2,7 @@ package losses
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -52,7 +53,7 @@ func (g git) unsavedWork(ctx context.Context) string {
 	}
 	if err == nil && disk.Exists(g.Top+"/.git") {
 		var changes string
-		changes, err = g.run(ctx, g.filters(ctx), "status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=dirty")
+		changes, err = g.status(ctx)
 		if changes != "" {
 			unsaved = append(unsaved, "uncommitted changes")
 		}
@@ -61,6 +62,18 @@ func (g git) unsavedWork(ctx context.Context) string {
 		unsaved = append(unsaved, "work that git could not check")
 	}
 	return strings.Join(unsaved, " and ")
+}
+
+// status lists the uncommitted changes, and runs none of the repository's filters.
+func (g git) status(ctx context.Context) (string, error) {
+	off := g.filters(ctx)
+	if len(off) > 0 {
+		// Before 2.31, git takes no settings from its environment, and would run them.
+		if found, _ := g.run(ctx, []string{"quarters.emptied"}, "config", "--name-only", "--get-regexp", `^quarters\.emptied$`); found == "" {
+			return "", errors.New("this git cannot turn filters off")
+		}
+	}
+	return g.run(ctx, off, "status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=dirty")
 }
 
 // filters lists the settings by which git status would run commands on the work tree's files.
