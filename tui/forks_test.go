@@ -6,6 +6,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"example.com/quarters/core/launch/network"
 	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/binding"
@@ -53,6 +54,9 @@ func TestSpacesGroupsForksUnderTheirProject(t *testing.T) {
 	d.inCopy("git checkout -qb fix; echo new > name; echo more >> list")
 	d.expectInOrder("zeta +clean", "~/web", "> +docs +fork", "└ on main +no changes", `login +fork +○ free +2`, `└ on fix +2 files \+2 -1`, "2/3")
 	d.expect("Review (2)")
+	d.model.desk.Activity.Ports["login"] = []network.Port{{Inside: 3000, Host: 3001}}
+	d.resize(60, 20)
+	d.expect("+2 -1  :3001")
 	for _, step := range [][2]string{{"j", "login"}, {"j", "login"}, {"k", "docs"}, {"k", "zeta"}, {"G", "login"}, {"g", "zeta"}} {
 		d.press(step[0])
 		d.expectInOrder("> +" + step[1])

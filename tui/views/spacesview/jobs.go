@@ -27,7 +27,7 @@ type job struct {
 func (m *Model) jobs() []job {
 	return []job{{
 		title: "Run an agent", gist: "safely, in one of your projects",
-		about:   "It works on the project, and cannot read your keys and logins. You review what it changes, and can take that back.",
+		about:   "It works on the project, with your keys and logins hidden. You review what it changes, and can take that back.",
 		command: "quarters run claude", start: m.runAgent,
 	}, {
 		title: "Try an installer", gist: "and see what it would change",

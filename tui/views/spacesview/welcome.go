@@ -33,7 +33,7 @@ func (m *Model) layOutWelcome(room widget.Size) tea.Cmd {
 	listHeight := room.Height
 	if room.Height >= roomy {
 		var text widget.Text
-		text.Add(theme.Plain, "Quarters gives a program, or a client, a home of its own.")
+		text.Add(theme.Plain, "Quarters gives a program or a client a home of its own.")
 		text.Heading("What would you like to do?")
 		text.Gap()
 		w.intro = append([]string{""}, text.Wrap(w.room.Width)...)
@@ -47,10 +47,14 @@ func (w *welcome) start() tea.Cmd { return w.jobs[w.list.Cursor].start() }
 
 func (w *welcome) pane() widget.Pane {
 	lines := slices.Concat(w.intro, w.list.Draw(w.room.Width, true, func(i, width int) string { return w.jobs[i].row(width) }), []string{""})
-	about := w.jobs[w.list.Cursor].describe().Wrap(w.room.Width - 2)
-	if len(lines)+len(about) <= w.room.Height {
-		for _, line := range about {
-			lines = append(lines, "  "+line)
+	// A paragraph shows whole or not at all.
+	for _, paragraph := range w.jobs[w.list.Cursor].describe() {
+		wrapped := widget.Text{paragraph}.Wrap(w.room.Width - len(indent))
+		if len(lines)+len(wrapped) > w.room.Height {
+			break
+		}
+		for _, line := range wrapped {
+			lines = append(lines, indent+line)
 		}
 	}
 	return widget.Pane{Title: "No spaces yet", Border: widget.BorderOf(true), Lines: lines}
