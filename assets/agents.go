@@ -33,6 +33,9 @@ type AgentPlace struct {
 	Runtime   []string // locks and the like, which mean something only to running programs; a run starts without
 	Programs  []string // directories of code inside Data, which are read-only
 
+	// Sessions are those of its Data and Databases from which it resumes. All forks of a project have one path, so each keeps its own.
+	Sessions []string
+
 	Door AgentDoor
 }
 
@@ -53,7 +56,7 @@ var Agents = []CodingAgent{
 	}}},
 	{Name: "amp", Commands: []string{"amp"}, OtherSettings: []string{".config/amp"}, Places: []AgentPlace{{
 		Path: ".local/share/amp", Logins: []string{"secrets.json"}, Data: []string{"threads", "history.jsonl", "device-id.json"},
-		Remade: []string{"session.json", "ide"},
+		Remade: []string{"session.json", "ide"}, Sessions: []string{"threads"},
 	}}},
 	claudeCode,
 	codex,
@@ -64,20 +67,22 @@ var Agents = []CodingAgent{
 	}}, HarmlessKeys: []string{"models", "recent_models", "providers.*.oauth"}},
 	// Not .cursor, where the editor installs its extensions.
 	{Name: "cursor", Commands: []string{"agent", "cursor-agent"}, OtherSettings: []string{".cursor/cli-config.json", ".cursor/mcp.json"},
-		Places: []AgentPlace{{Path: ".config/cursor", Logins: []string{"auth.json"}, Data: []string{"chats"}}}},
+		Places: []AgentPlace{{Path: ".config/cursor", Logins: []string{"auth.json"}, Data: []string{"chats"}, Sessions: []string{"chats"}}}},
 	gemini,
 	{Name: "goose", Commands: []string{"goose"}, Places: []AgentPlace{
 		{Path: ".config/goose", Data: []string{"memory", "history.txt"}},
-		{Path: ".local/share/goose", Data: []string{"sessions", "projects.json"}},
+		{Path: ".local/share/goose", Data: []string{"sessions", "projects.json"}, Sessions: []string{"sessions"}},
 	}},
 	opencode,
 	{Name: "pi", Commands: []string{"pi"}, LoginsByProvider: true, Places: []AgentPlace{{
 		Path: ".pi", Logins: []string{"agent/auth.json"}, Settings: []string{"agent/auth.json", "agent/settings.json"},
-		Data: []string{"agent/sessions"}, Runtime: []string{"agent/auth.json.lock", "agent/settings.json.lock"},
+		Data: []string{"agent/sessions"}, Sessions: []string{"agent/sessions"},
+		Runtime: []string{"agent/auth.json.lock", "agent/settings.json.lock"},
 	}}, HarmlessKeys: []string{"defaultModel", "defaultProvider", "defaultThinkingLevel", "theme", "lastChangelogVersion"}},
 	{Name: "qwen", Commands: []string{"qwen"}, HarmlessKeys: geminiKeys, Places: []AgentPlace{{
 		Path: ".qwen", Logins: []string{"oauth_creds.json"}, Settings: []string{"settings.json"},
 		Data: []string{"projects", "todos", "installation_id"}, Scratch: []string{"tmp", "debug"}, Runtime: []string{"oauth_creds.lock"},
+		Sessions: []string{"projects"},
 	}}},
 }
 

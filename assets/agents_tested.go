@@ -28,6 +28,7 @@ var claudeCode = CodingAgent{
 				"plugins/marketplaces", "plugins/known_marketplaces.json", "plugins/blocklist.json",
 				"plugins/install-counts-cache.json", "plugins/store",
 			},
+			Sessions: []string{"projects"},
 			// A refresh token works once, so the host and all runs must take the same lock before they use it.
 			// On macOS the variable would also change the name of the login in the keychain.
 			Door: AgentDoor{
@@ -66,6 +67,7 @@ var codex = CodingAgent{
 		Scratch:   []string{".tmp", "cache", "log", "shell_snapshots", "slash_command_usage.json", "tui-thread-reference-capabilities"},
 		Runtime:   []string{"*.lock", "tmp", "app-server-control", "app-server-daemon"},
 		Remade:    []string{"skills/.system", "plugins/cache", "models_cache.json", "version.json", ".*_migration", "packages/app-server-daemon"},
+		Sessions:  []string{"sessions", "archived_sessions", "session_index.jsonl", "*.sqlite", "*.sqlite-*"},
 		// Its databases list the sessions that can be resumed.
 		Door: AgentDoor{Var: "CODEX_SQLITE_HOME"},
 	}},
@@ -84,6 +86,7 @@ var copilot = CodingAgent{
 		Logins:   []string{"config.json"},
 		Settings: []string{"config.json", "settings.json"},
 		Data:     []string{"session-state", "history-session-state", "command-history-state.json"},
+		Sessions: []string{"session-state", "history-session-state"},
 		Scratch:  []string{"logs", "sidebar-sessions-state"},
 		Runtime:  []string{"*.lock", ".*.binding", "open-sessions-state.json", "session-store.db", "session-store.db-shm", "session-store.db-wal"},
 		Remade:   []string{"ide"},
@@ -104,6 +107,7 @@ var gemini = CodingAgent{
 		Settings: []string{"settings.json"},
 		Data:     []string{"tmp", "projects.json", "state.json", "installation_id"},
 		Programs: []string{"tmp/bin"},
+		Sessions: []string{"tmp"},
 		// Its history is git repositories, whose config can name commands.
 		Scratch: []string{"history", "state.json.bak"},
 		Runtime: []string{"projects.json.lock"},
@@ -121,6 +125,7 @@ var opencode = CodingAgent{
 			Settings:  []string{"auth.json"},
 			Data:      []string{"storage", "tool-output", "plans"},
 			Databases: []string{"opencode*.db", "opencode*.db-*"},
+			Sessions:  []string{"storage", "opencode*.db", "opencode*.db-*"},
 			// Its snapshots are git repositories, whose config can name commands.
 			Scratch: []string{"log", "snapshot"},
 			Remade:  []string{"bin", "repos"},

@@ -45,6 +45,8 @@ func (t Trait) WithAgentCode() Trait {
 		t = t.Without(AgentData)
 	}
 	switch {
+	case t.Has(Agent) && t.Has(History):
+		return t.Without(AgentData | Database | Program | AgentCode) // the sessions of a fork
 	case t.IsPlainAgentData() || t.Has(Scratch|Remade|Runtime):
 		return t.Without(AgentCode)
 	case t.Has(Agent):

@@ -27,6 +27,7 @@ var groups = []group{
 	{"search", searchRows, false},
 	{"waiting", waitingRows, false},
 	{"project", projectRows, false},
+	{"fork", forkRows, false},
 	{"lend", lendRows, false},
 	{"network", networkRows, false},
 	{"store", storeRows, false},

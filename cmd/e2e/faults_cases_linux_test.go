@@ -49,6 +49,7 @@ func faultCases() []faultCase {
 		{"export", clean(), strings.Fields(export)},
 		{"import", clean(export), strings.Fields("import out.age new --identity key.txt")},
 	}
+	cases = append(cases, forkFaultCases()...)
 	for _, backend := range backends() {
 		for _, each := range slices.Concat(layerFaultCases(backend), projectFaultCases(backend)) {
 			each.name += "-" + backend

@@ -174,13 +174,18 @@ func (w *world) observe() homeTree {
 	for _, home := range templates {
 		w.addTree(state, home)
 	}
-	var spaces []struct{ Name, Kind, Home, Health string }
+	var spaces []struct {
+		Name, Kind, Home, Health string
+		Fork                     bool
+	}
 	w.decode(&spaces, "list")
 	for _, sp := range spaces {
 		state["space "+sp.Name] = sp.Kind + " " + sp.Health
 		if sp.Kind == "clean" {
 			w.addTree(state, sp.Home)
 			w.addSnapshots(state, sp.Name)
+		} else if sp.Fork {
+			w.addFork(state, sp.Name)
 		} else if sp.Name == layerSpace {
 			w.addProject(state)
 			w.addLayer(state)

@@ -33,7 +33,7 @@ func newRmCmd(a *app) *cobra.Command {
 The layers that stand on it go too, unless work waits in one.
 Bound directories stay. On a terminal it names the unpushed work, private keys
 and files of your own in the home, and asks for the name; elsewhere it needs
---confirm.`,
+--confirm. Of a fork it names the work that is nowhere else.`,
 		Example:           "  quarters rm old --confirm old",
 		ValidArgsFunction: a.completeSpace,
 		RunE:              a.onStore(func(store space.Store, args []string) error { return runRm(a, store, args[0], confirm) }),
@@ -68,10 +68,16 @@ func runRm(a *app, store space.Store, name, confirm string) error {
 		PrivateKeys: each(lost.PrivateKeys, spelledPath), OwnFiles: each(lost.OwnFiles, spelledPath), NewTokens: each(lost.NewTokens, spelledPath),
 		Layers: lost.Layers, Templates: lost.Templates, Bound: each(lost.Bound, spelledPath),
 	}
+	if lost.ForksWork != "" {
+		result.LostWork = append(result.LostWork, noteJSON{string(found.Project), lost.ForksWork})
+	}
 	return a.emit(result, func(out *printer) {
 		out.line("Removed %s, with %s.", name, lost.Summary)
 		for _, r := range lost.Repositories {
 			out.line("With it went ~/%s, which had %s.", human.Visible(r.Path), r.Work)
+		}
+		if lost.ForksWork != "" {
+			out.line("With it went %s.", human.Visible(lost.ForksWork))
 		}
 		for _, remark := range lost.Remarks() {
 			out.line("%s", human.Visible(remark))

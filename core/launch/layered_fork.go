@@ -43,7 +43,7 @@ func (r *layeredLaunch) planFork(home *inventory.Survey, cwd string, env hostenv
 // showCopy lets the run write to the copy, and returns where it sees that.
 func (r *layeredLaunch) showCopy(home *inventory.Survey) (seenAt string, err error) {
 	project, own := string(r.Space.Project), r.Space.Copy()
-	door := sandbox.Door{Dir: own, At: project}
+	door := sandbox.Door{Dir: own, At: project, Granted: true}
 	for _, hidden := range home.UnwantedIn(project) {
 		if rel, _ := disk.Below(hidden, project); disk.Exists(own + "/" + rel) {
 			door.Shut = append(door.Shut, rel)
@@ -74,6 +74,10 @@ func (r *layeredLaunch) keepReadOnly(gitDir string, home *inventory.Survey) {
 		policy := &r.fence.Policy
 		policy.Write = slices.DeleteFunc(policy.Write, func(shared string) bool { return disk.Within(shared, path) && slices.Contains(r.written, shared) })
 		policy.NoWrite = append(policy.NoWrite, path)
+		// Otherwise the overlay would catch a write there, and offer it for review.
+		if view := r.fence.View; view != nil && disk.Within(path, view.At) {
+			policy.Read = append(policy.Read, path)
+		}
 	}
 }
 

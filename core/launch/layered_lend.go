@@ -27,6 +27,10 @@ func (r *layeredLaunch) lend(home *inventory.Survey, cwd string, agentDirs []str
 	} else if top := passthrough.WorkTree(cwd); top != "" && !disk.Within(home.RealHome, top) {
 		req.Project, req.IsWorkTree = top, true
 	}
+	if r.Space.Fork {
+		req.Project, req.IsWorkTree = string(r.Space.Project), disk.Exists(string(r.Space.Project)+"/.git")
+		req.CopySeenAt, req.Writable = r.copySeenAt, append(req.Writable, r.Space.Copy())
+	}
 	lender := r.Store.Host
 	if r.ground != nil {
 		lender = r.ground.asLender()

@@ -6,6 +6,7 @@ import (
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
+	"example.com/quarters/core/layer/fork/state"
 	"example.com/quarters/core/layer/history"
 	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/layer/runs"
@@ -76,7 +77,7 @@ func rehomeLayers(store space.Store, old, renamed space.Space) error {
 			return err
 		}
 		from, to := old.Home(), renamed.Home()
-		err = cmp.Or(history.Rehome(sp, from, to), checkpoint.Rehome(sp, from, to), l.Ledger.Rehome(from, to))
+		err = cmp.Or(history.Rehome(sp, from, to), checkpoint.Rehome(sp, from, to), l.Ledger.Rehome(from, to), state.Rehome(sp, from, to))
 		l.Close()
 		if err != nil {
 			return err

@@ -21,6 +21,8 @@ type Door struct {
 	Shut    []string // the names in it that are refused there
 	// ReadOnly makes it read-only instead.
 	ReadOnly bool
+	// Granted has Landlock let the program write there too, where it has to complete what mounts do.
+	Granted bool
 }
 
 // Cover is a mount over a path of the caller's. The kernel takes it away when the caller replaces that path.

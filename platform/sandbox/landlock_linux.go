@@ -85,6 +85,11 @@ func (p Plan) landlock(s *forkexec.Script, mounts disk.Mounts, guardFiles bool) 
 	ruleset := s.Own(int(fd))
 	s.Topic = string(Guard)
 	if guardFiles {
+		for _, door := range p.Doors {
+			if door.Granted {
+				p.Policy.Write = append(slices.Clip(p.Policy.Write), door.Dir)
+			}
+		}
 		if err := p.addRules(s, ruleset, p.Policy.grants(mounts, attr.Handled_access_fs), attr.Handled_access_fs); err != nil {
 			return err
 		}

@@ -37,11 +37,16 @@ func (g Git) Setting(ctx context.Context, key string) string {
 	return strings.TrimSuffix(output, "\x00")
 }
 
-// AllIgnored lists what git ignores. A directory in which it ignores everything stands for all that is in it.
+// AllIgnored lists what git ignores. An ignored directory stands for all that is in it.
 func (g Git) AllIgnored(ctx context.Context) (paths []string, err error) {
 	output, err := g.Command(ctx, nil, nil, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory").Output()
-	for _, path := range fields(string(output)) {
-		paths = append(paths, strings.TrimSuffix(path, "/"))
+	listed := fields(string(output))
+	for i, path := range listed {
+		// Git also lists a directory that merely has nothing but ignored files, and then lists those.
+		dir, isDir := strings.CutSuffix(path, "/")
+		if !isDir || i+1 == len(listed) || !strings.HasPrefix(listed[i+1], path) {
+			paths = append(paths, dir)
+		}
 	}
 	return paths, err
 }

@@ -20,6 +20,17 @@ func (s surveyor) hideAgents() {
 	}
 }
 
+// keepSessions makes agents' sessions histories, which start empty in a layer and stay there.
+func (s surveyor) keepSessions() {
+	for _, agent := range assets.Agents {
+		for _, place := range agent.Places {
+			for _, glob := range place.Sessions {
+				s.Add(place.Path+"/"+glob, assets.Agent|assets.History)
+			}
+		}
+	}
+}
+
 // StateOf lists the paths that hold the state of some agents, whether or not the home has them: their
 // places, and where links have put their data. It leaves out what is hidden already, or shown by a setting.
 func (s *Survey) StateOf(agents []string) (rels []string) {

@@ -26,6 +26,8 @@ type Options struct {
 	Settings settings.Settings
 	Store    string // hidden, wherever it is
 	Concealment
+	// OwnSessions keeps agents' sessions apart from the host's, as in a fork.
+	OwnSessions bool
 	// Links are the home's links, if a walk has listed them. What one leads to is as private as the link.
 	Links []string
 	// ForCopy surveys a space's home: nothing beyond it is read, and Dotfiles stays empty.
@@ -116,6 +118,9 @@ func Take(opts Options) (*Survey, error) {
 
 func (s surveyor) addRules() {
 	s.hideAgents()
+	if s.OwnSessions {
+		s.keepSessions()
+	}
 	for _, move := range assets.Relocations {
 		for _, to := range filepath.SplitList(s.Moves[move.Var]) {
 			// /dev/null is how a tool is told to have no such file, and the system must keep it.

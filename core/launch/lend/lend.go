@@ -25,6 +25,7 @@ type Request struct {
 	Project    string
 	IsWorkTree bool            // else git has no remotes to lend
 	Claims     []hostgit.Claim // the remotes that are the user's own
+	CopySeenAt string          // where the run of a fork has its copy of the project
 	// Writable is where the run's writes are real, and Guarded what it must not read as it is.
 	Writable, Guarded []string
 	Home, View        string // the real home, and where the run has its own
@@ -46,7 +47,12 @@ func Begin(req Request, k *keeper.Keeper) (*Loan, error) {
 		return nil, err
 	}
 	shared := sharedDir(req.Store, req.Space, os.Getpid())
+	var forksCopy statefile.Name
+	if req.Space.Fork {
+		forksCopy = statefile.Name(req.Space.Copy())
+	}
 	ready, err := k.BeginLend(wire.Terms{
+		Copy: forksCopy, CopySeenAt: statefile.Name(req.CopySeenAt),
 		Lends: req.Lends, Project: statefile.Name(req.Project), IsWorkTree: req.IsWorkTree, Claims: req.Claims,
 		Writable: statefile.Names(req.Writable), Guarded: statefile.Names(req.Guarded),
 		Home: statefile.Name(req.Home), View: statefile.Name(req.View),

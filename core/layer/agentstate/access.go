@@ -95,6 +95,9 @@ func doorAt(home *inventory.Survey, agent assets.CodingAgent, dir string) (door 
 	if i < 0 {
 		return door, false
 	}
+	if place := agent.Places[i]; home.OwnSessions && len(place.Databases) > 0 {
+		return door, false // they list the sessions, so the layer has its own
+	}
 	door = Door{AgentDoor: agent.Places[i].Door, Agent: agent.Name, Dir: home.Real(dir)}
 	if door.LinuxOnly && runtime.GOOS != "linux" {
 		return door, false

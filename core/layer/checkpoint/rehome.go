@@ -52,3 +52,12 @@ func (c *Checkpoint) realPaths() []*statefile.Name {
 	}
 	return paths
 }
+
+// followCopy makes a fork's checkpoint name its copy where that is now. It moves with the space, when that is renamed.
+func (c *Checkpoint) followCopy(sp space.Space) {
+	if was := c.Project(); sp.Fork && was != "" && was != sp.Copy() {
+		for _, path := range c.realPaths() {
+			*path = path.Moved(was, sp.Copy())
+		}
+	}
+}

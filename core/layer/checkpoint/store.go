@@ -60,6 +60,7 @@ func Load(sp space.Space, number int) Checkpoint {
 	case slices.ContainsFunc(c.Trees, func(t Tree) bool { return !t.Path.IsAbs() }):
 		err = damaged(sp, number, errors.New("it names no real path"))
 	default:
+		c.followCopy(sp)
 		return c
 	}
 	return Checkpoint{Number: number, Damage: err}

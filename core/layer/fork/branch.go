@@ -35,8 +35,9 @@ type bringing struct {
 	Branched
 	*mirror.Mirror
 	repository *state.Repository
-	head       string // what the fork has checked out
-	was        string // what the real branch is at
+	head       string   // what the fork has checked out
+	filtered   []string // as Filtered, but below the project
+	was        string   // what the real branch is at
 }
 
 // Branch brings the fork's commits to the real repository as a branch, with what it has not committed as a last commit. An

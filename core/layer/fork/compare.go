@@ -47,7 +47,7 @@ const (
 )
 
 func (f *opened) compare(ctx context.Context, named []string) (*comparison, error) {
-	s, err := f.scanCopy(ctx, f.record.Base.Tree, named)
+	s, err := f.scanCopy(ctx, f.record.CurrentBase().Tree, named)
 	if err != nil {
 		return nil, err
 	}

@@ -16,7 +16,7 @@ import (
 	"example.com/quarters/core/home/secret"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/fork/state"
-	"example.com/quarters/core/layer/runs"
+	"example.com/quarters/core/layer/history"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/lease"
 	"example.com/quarters/core/text/human"
@@ -72,15 +72,14 @@ func open(ctx context.Context, store space.Store, sp space.Space) (f *opened, l 
 	if err := state.Check(sp); err != nil {
 		return nil, nil, err
 	}
-	openLayer := layer.Open
-	if runs.Interrupted(sp) {
-		openLayer = runs.Open
-	}
-	if l, err = openLayer(store, sp); err != nil {
+	if l, err = layer.Open(store, sp); err != nil {
 		return nil, nil, err
 	}
 	f = &opened{store: store, space: sp, masker: l.Ledger.Masker()}
-	if f.record, err = state.Load(sp); err == nil {
+	if err = history.Resume(l); err == nil {
+		f.record, err = state.Load(sp)
+	}
+	if err == nil {
 		f.home, err = l.Store.Host.RealHome()
 	}
 	if err != nil {

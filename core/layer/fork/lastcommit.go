@@ -33,9 +33,7 @@ func (f *opened) commitTheRest(ctx context.Context, b *bringing, files scanned, 
 	if paths, err = f.withoutFiltered(ctx, b, paths); err != nil {
 		return err
 	}
-	add := mirror.Call{Args: []string{"update-index", "--add", "--remove", "--replace", "-z", "--stdin"}, WorkTree: b.WorkTree()}
-	add.Input = mirror.Terminated(paths)
-	if _, err := b.Run(ctx, add); err != nil {
+	if err := b.stage(ctx, files.copy.entries, paths); err != nil {
 		return err
 	}
 	if err := b.nameSubmodules(ctx, inner); err != nil {
@@ -126,10 +124,29 @@ func (f *opened) withoutFiltered(ctx context.Context, b *bringing, paths []strin
 	filtered := map[string]bool{}
 	for fields := strings.Split(output, "\x00"); len(fields) >= 3; fields = fields[3:] {
 		if path, value := fields[0], fields[2]; value != "unspecified" && value != "unset" && disk.Exists(b.WorkTree()+"/"+path) {
-			filtered[path], b.Filtered = true, append(b.Filtered, f.name(tree.Join(string(b.repository.Path), path)))
+			inProject := tree.Join(string(b.repository.Path), path)
+			filtered[path], b.filtered, b.Filtered = true, append(b.filtered, inProject), append(b.Filtered, f.name(inProject))
 		}
 	}
 	return slices.DeleteFunc(paths, func(path string) bool { return filtered[path] }), err
+}
+
+// stage gives the mirror's index the copy's version of some paths.
+func (b *bringing) stage(ctx context.Context, copied tree.List, paths []string) error {
+	var gone, present []string
+	for _, path := range paths {
+		if copied.Find(tree.Join(string(b.repository.Path), path)).IsLeaf() {
+			present = append(present, path)
+		} else {
+			gone = append(gone, path)
+		}
+	}
+	update := func(paths []string, how ...string) error {
+		args := slices.Concat([]string{"update-index", "-z"}, how, []string{"--stdin"})
+		_, err := b.Run(ctx, mirror.Call{Args: args, Input: mirror.Terminated(paths), WorkTree: b.WorkTree()})
+		return err
+	}
+	return cmp.Or(update(gone, "--force-remove"), update(present, "--add", "--replace"))
 }
 
 // nameSubmodules has the index name the tip of each submodule in which the fork has worked.

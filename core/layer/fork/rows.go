@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -12,6 +13,7 @@ import (
 	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/files/pool"
 	"example.com/quarters/core/home/pathtable"
+	"example.com/quarters/core/home/tree"
 	"example.com/quarters/core/layer/fork/state"
 	"example.com/quarters/core/layer/project"
 	"example.com/quarters/core/text/human"
@@ -102,6 +104,9 @@ func (c *Changes) Diff(ctx context.Context, row change.Row) (diff change.Diff, e
 		diff.Notes = []string{human.Count(row.Entries, "file") + ", " + human.Size(row.Bytes)}
 	case found:
 		diff, err = c.ThreeWay.Diff(ctx, d, c.masker)
+	}
+	if errors.Is(err, tree.ErrChanged) {
+		diff, err = change.Diff{Notes: []string{"it is being written to just now"}}, nil
 	}
 	var standing []string
 	if row.Conflict {

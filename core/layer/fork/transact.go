@@ -80,9 +80,6 @@ func gainsOwnersRights(d pool.Difference) bool {
 
 // recordApply saves what an apply replaces, what it writes, and the base that follows. It returns the record that is to hold afterwards.
 func (c *Changes) recordApply(ctx context.Context, chosen pool.Differences, edits threeway.Edits) (*state.Record, error) {
-	if err := state.Tidy(c.Space); err != nil {
-		return nil, err
-	}
 	project, err := disk.OpenDir(c.Root)
 	if err != nil {
 		return nil, err
@@ -121,7 +118,8 @@ func (c *Changes) recordApply(ctx context.Context, chosen pool.Differences, edit
 	if err != nil {
 		return nil, err
 	}
-	apply.Before, apply.After, next.Base.Tree = sums[0], sums[1], sums[2]
+	apply.Before, apply.After = sums[0], sums[1]
+	next.Base, next.Seen.Base = state.Base{Tree: sums[2], Commit: c.record.CurrentBase().Commit}, state.Base{}
 	next.Applies = append(slices.Clone(next.Applies[max(len(next.Applies)+1-mostApplies, 0):]), apply)
 	return &next, nil
 }

@@ -27,8 +27,8 @@ func Undo(ctx context.Context, store space.Store, sp space.Space, report work.Pr
 	}
 	next := *f.record
 	last := next.Applies[len(next.Applies)-1]
-	// The earlier base has yet to follow any commits that were taken in since.
-	next.Applies, next.Base, next.Seen.Heads = next.Applies[:len(next.Applies)-1], last.Base, ""
+	// What was seen of the commits held for the later base.
+	next.Applies, next.Base, next.Seen = next.Applies[:len(next.Applies)-1], last.Base, state.Seen{}
 	shown, err := f.reversal(ctx, last)
 	if err != nil {
 		return Result{}, err

@@ -54,6 +54,13 @@ func Transact(ctx context.Context, l *layer.Layer, plan journal.Plan) error {
 
 // Resume finishes or rolls back an interrupted transaction.
 func Resume(l *layer.Layer) error {
+	if err := resume(l); err != nil || !l.Space.Fork {
+		return err
+	}
+	return state.Tidy(l.Space)
+}
+
+func resume(l *layer.Layer) error {
 	if !disk.Exists(l.Space.KeptDir()) {
 		return nil
 	}

@@ -54,6 +54,7 @@ func (l *Ledger) Home() (*inventory.Survey, error) {
 		rules.Show = slices.DeleteFunc(rules.Show, func(pattern string) bool { return !slices.Contains(l.state.Show, pattern) })
 	}
 	opts := inventory.Options{Home: string(l.state.Home), Moves: l.Launches().variables(), Settings: rules, Store: l.Store.Root, Concealment: l.Launches().concealment()}
+	opts.OwnSessions = l.Space.Fork
 	if !l.Used() {
 		opts.Home, opts.Moves = l.Store.Host.Home(), l.Store.Host.Env
 	}

@@ -24,6 +24,10 @@ func Closing(ctx context.Context, l *layer.Layer, c checkpoint.Checkpoint, chang
 	if !traced.Matters() {
 		return ""
 	}
+	// None of it is real, so there is nothing to warn of.
+	if onlyCopy := len(changed) == 0 || (len(changed) == 1 && string(changed[0].Path) == l.Space.Copy()); l.Space.Fork && onlyCopy {
+		return "The run changed the fork's copy of the project. See it with: quarters fork " + l.Space.Name
+	}
 	x, err := runs.Checkpoints(l)
 	if err != nil {
 		return ""

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/quarters/core/base/settings"
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/files/pool"
@@ -22,6 +23,9 @@ func (p *Changes) topsOf(paths []string) (map[string]bool, error) {
 	tops := map[string]bool{}
 	for _, path := range paths {
 		spellings := p.spellings(path)
+		for i := range spellings {
+			spellings[i] = p.inCopy(spellings[i])
+		}
 		found := slices.IndexFunc(spellings, p.changedAt)
 		if found < 0 || path == "" {
 			return nil, fault.New(fault.NotFound, "nothing has changed at %s in that run", path).
@@ -59,6 +63,14 @@ func (p *Changes) unsavedBelow(tops map[string]bool) []change.Row {
 	})
 }
 
+// inCopy makes a path in a fork's project mean that of its copy, which is what its checkpoints hold.
+func (p *Changes) inCopy(path string) string {
+	if !p.Space.Fork {
+		return path
+	}
+	return string(statefile.Name(path).Moved(string(p.Space.Project), p.Space.Copy()))
+}
+
 // spellings lists the real paths that a path of the user's may mean. A relative one starts from
 // the working directory if that is in the project, from the home, or from the project's top.
 func (p *Changes) spellings(path string) []string {
@@ -71,13 +83,13 @@ func (p *Changes) spellings(path string) []string {
 		dir, _ := disk.Resolve(filepath.Dir(path))
 		return []string{resolve(home.RealHome, home.Relative(path)), filepath.Join(cmp.Or(dir, "/"), filepath.Base(path))}
 	}
-	spellings := []string{filepath.Join(home.RealHome, path)}
-	if root != "" && disk.Within(p.dir, root) {
+	dir, spellings := p.inCopy(p.dir), []string{filepath.Join(home.RealHome, path)}
+	if root != "" && disk.Within(dir, root) {
 		// A path that is right there means no other, even if it has not changed. From the home, "." would be everything.
-		if disk.Exists(filepath.Join(p.dir, path)) {
-			return []string{filepath.Join(p.dir, path)}
+		if disk.Exists(filepath.Join(dir, path)) {
+			return []string{filepath.Join(dir, path)}
 		}
-		spellings = slices.Insert(spellings, 0, filepath.Join(p.dir, path))
+		spellings = slices.Insert(spellings, 0, filepath.Join(dir, path))
 	}
 	if root != "" {
 		spellings = append(spellings, filepath.Join(root, path))

@@ -67,6 +67,10 @@ func hasNewMode(at position, dir Entry) bool {
 	if at.traits.Has(assets.Hidden) || at.cache != "" {
 		return false
 	}
+	// An agent makes its directory on each side where it first starts, and not always with the same mode.
+	if at.traits.Has(assets.AgentTop) {
+		return false
+	}
 	mode := ledger.Permissions(dir.Stored.Mode())
 	asTaken := dir.wasDir() && mode == ledger.Permissions(dir.Base.Mode)
 	return !asTaken && mode != ledger.Permissions(dir.Real.Mode())

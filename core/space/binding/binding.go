@@ -154,7 +154,7 @@ func (t Table) CleanOwnerOf(dir string) (Binding, bool) {
 
 // CheckHere refuses a space in a directory of a clean one, unless it is that space or stands on it.
 func (t Table) CheckHere(sp space.Space) error {
-	b, found := t.CleanHere()
+	b, found := t.CleanAt(startOf(sp))
 	if !found || b.Space == sp.Name || b.Space == sp.On {
 		return nil
 	}
@@ -170,10 +170,18 @@ func (t Table) CheckHere(sp space.Space) error {
 		b.Dir, b.Space, sp.Name, cmp.Or(sp.On, "your own home")).WithHint("%s; or, if you mean it, add --anywhere", way)
 }
 
+// startOf is where a launch works. A fork works in its project, wherever it is launched from.
+func startOf(sp space.Space) string {
+	if sp.Fork {
+		return string(sp.Project)
+	}
+	return workingDir()
+}
+
 // OthersDirs lists the directories of the clean spaces that a layer does not stand on.
 // It leaves out those around the working directory, where the layer has been let in.
 func (t Table) OthersDirs(layer space.Space) (dirs []string) {
-	here := workingDir()
+	here := startOf(layer)
 	for _, b := range t.clean().Bindings {
 		if b.Space != layer.On && !disk.Within(here, b.Path()) {
 			dirs = append(dirs, b.Path())

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/quarters/core/copies/template"
+	"example.com/quarters/core/layer/fork"
 	"example.com/quarters/core/layer/project"
 	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/space"
@@ -22,6 +23,7 @@ type Report struct {
 	PrivateKeys  []string     // below the home
 	OwnFiles     []string     // at the top of the home: files, and directories with a final slash
 	NewTokens    []string     // a layer's waiting changes that replace a token of the user's, such as ~/.npmrc
+	ForksWork    string       // what a fork has that was neither applied, brought over nor pushed
 	Unsearched   bool         // the home was too large to search all of it
 	Layers       []string     // that stand on the space, and go with it
 	Templates    []string     // made from the space, which stay
@@ -34,6 +36,10 @@ func Of(store space.Store, found space.Listed) Report {
 	r := Report{Summary: "all that it holds", Bound: bindings.Of(found.Name)}
 	if found.Kind == space.Layered {
 		r.addLayer(store, found.Space)
+		if found.Fork {
+			r.Summary = "its copy of the project, and " + r.Summary
+			r.ForksWork = fork.FindUnkept(context.Background(), store, found.Space).InWords()
+		}
 		return r
 	}
 	if found.Kind == space.Clean {
@@ -57,6 +63,9 @@ func Of(store space.Store, found space.Listed) Report {
 
 // Warnings words the work that would be lost, a sentence each.
 func (r Report) Warnings() (sentences []string) {
+	if r.ForksWork != "" {
+		sentences = append(sentences, "It has work that was neither applied, brought over nor pushed: "+r.ForksWork+".")
+	}
 	for _, repository := range r.Repositories {
 		sentences = append(sentences, path.Join("~", repository.Path)+" has "+repository.Work+".")
 	}

@@ -23,11 +23,11 @@ func (l *lender) runCommand(c *call) wire.Result {
 	if c.files == nil {
 		return wire.Result{}
 	}
-	dir, err := filepath.EvalSymlinks(string(c.Dir))
-	if err != nil || !disk.Within(dir, string(l.Project)) {
-		dir = string(l.Project)
+	dir, err := filepath.EvalSymlinks(string(l.toHost(c.Dir)))
+	if err != nil || !disk.Within(dir, l.workTree()) {
+		dir = l.workTree()
 	}
-	view := runView{guarded: statefile.Paths(l.Guarded), open: c.openInside}
+	view := runView{guarded: statefile.Paths(l.Guarded), open: func(path string) *os.File { return c.openInside(l.toRun(statefile.Name(path))) }}
 	if name, found := view.firstUnreadable(args[1:], dir, os.Getenv("HOME")); found {
 		return l.refuse("%s was not run: it names %s, which the space cannot read as the host has it", args[0], name)
 	}
@@ -57,14 +57,14 @@ func (l *lender) gitForCommand(c *call) wire.Result {
 			return l.refuse("a lent command's git runs in the space, and this one was given a secret")
 		}
 	}
-	result, returned := c.inSpace(wire.Call{Kind: wire.BareGit, Args: c.Args, Dir: c.Dir, Env: c.Env}, c.files...)
+	result, returned := c.inSpace(wire.Call{Kind: wire.BareGit, Args: c.Args, Dir: l.toRun(c.Dir), Env: c.Env}, c.files...)
 	returned.Close()
 	return result
 }
 
 // openInside returns a file as the run sees it, or nil.
-func (c *call) openInside(path string) *os.File {
-	_, files := c.inSpace(wire.Call{Kind: wire.Open, Args: []statefile.Name{statefile.Name(path)}})
+func (c *call) openInside(path statefile.Name) *os.File {
+	_, files := c.inSpace(wire.Call{Kind: wire.Open, Args: []statefile.Name{path}})
 	if len(files) != 1 {
 		files.Close()
 		return nil

@@ -78,6 +78,9 @@ func (l *lender) sign(c *call) wire.Result {
 
 // gitDirs are the outermost of the project's, and their copies in a layer that catches them.
 func (l *lender) gitDirs() (dirs []string) {
+	if l.Copy != "" {
+		return []string{string(l.CopySeenAt) + "/.git"}
+	}
 	for _, dir := range l.project.GitDirs {
 		if slices.ContainsFunc(dirs, func(outer string) bool { return disk.Within(dir, outer) }) {
 			continue

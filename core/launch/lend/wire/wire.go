@@ -47,6 +47,8 @@ type Terms struct {
 	Project    statefile.Name
 	IsWorkTree bool
 	Claims     []hostgit.Claim // the user's own
+	// Copy is a fork's copy of the project, and CopySeenAt where the run has that.
+	Copy, CopySeenAt statefile.Name
 	// Writable is where the run's writes are real, and Guarded what it must not read as it is.
 	Writable, Guarded []statefile.Name
 	Home, View        statefile.Name // the real home, and where the run has its own

@@ -12,6 +12,7 @@ import (
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/gitdir"
 	"example.com/quarters/core/home/passthrough"
+	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/home/tree"
 	"example.com/quarters/platform/disk"
 )
@@ -166,7 +167,7 @@ func (m *making) copyGitDir(ctx context.Context, source gitSource, to string) (s
 	objects := objectNames(before.Entries)
 	// What an earlier source has brought stays.
 	if present, _ := disk.List(to); len(present) > 0 {
-		before.Entries = slices.DeleteFunc(before.Entries, func(e *tree.Entry) bool { return e.Path != "." && disk.Exists(to+"/"+e.Path) })
+		before.Entries = lackingIn(to, before.Entries)
 	}
 	builder, err := m.build(ctx, root, before, to, nil)
 	if err != nil {
@@ -178,6 +179,18 @@ func (m *making) copyGitDir(ctx context.Context, source gitSource, to string) (s
 	}
 	after, err := source.scan(ctx, root)
 	return slices.Equal(objects, objectNames(after.Entries)), err
+}
+
+// lackingIn picks the entries that a directory has room for. None is below a link there, which could lead anywhere.
+func lackingIn(dir string, entries tree.List) tree.List {
+	blocked := map[string]bool{}
+	return slices.DeleteFunc(entries, func(e *tree.Entry) bool {
+		info, _ := disk.Lookup(dir + "/" + e.Path)
+		if info != nil && !info.IsDir() {
+			blocked[e.Path] = true
+		}
+		return e.Path != "." && (info != nil || pathtable.AtOrBelow(blocked, e.Path))
+	})
 }
 
 func objectNames(entries tree.List) (names []string) {

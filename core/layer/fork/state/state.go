@@ -73,6 +73,8 @@ type Seen struct {
 	Commits []Commit       `json:"commits,omitempty"`
 	// Added are the files that those commits have brought under git's control.
 	Added []statefile.Name `json:"added,omitempty"`
+	// Base stands in for the record's while the fork shares another commit with the user than that has taken in.
+	Base Base `json:"base,omitzero"`
 }
 
 // Commit is one that a fork has made. Its texts are raw.
@@ -112,6 +114,9 @@ func Load(sp space.Space) (*Record, error) {
 
 // Save replaces the record.
 func (r *Record) Save(sp space.Space) error { return statefile.Save(recordPath(sp), formatVersion, r) }
+
+// CurrentBase is the one that holds for what the copy has checked out.
+func (r *Record) CurrentBase() Base { return cmp.Or(r.Seen.Base, r.Base) }
 
 // Top returns the project's own repository, or nil if it has none.
 func (r *Record) Top() *Repository {
@@ -156,4 +161,19 @@ func (a Apply) is(other Apply) bool { return a.Before == other.Before && a.After
 // Tidy deletes what a killed command had staged. No transaction may be under way.
 func Tidy(sp space.Space) error {
 	return errors.Join(statefile.Tidy(recordPath(sp)), statefile.Tidy(nextPath(sp)), disk.RemoveTree(nextPath(sp)), disk.RemoveTree(stagedDir(sp)))
+}
+
+// Rehome follows the real repositories of a fork, if the home that holds them has moved. It can be repeated.
+func Rehome(sp space.Space, from, to string) error {
+	if !sp.Fork || !disk.Within(string(sp.Project), from) {
+		return nil
+	}
+	r, err := Load(sp)
+	if err != nil {
+		return err
+	}
+	for i := range r.Repositories {
+		r.Repositories[i].Real = r.Repositories[i].Real.Moved(from, to)
+	}
+	return r.Save(sp)
 }

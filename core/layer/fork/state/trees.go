@@ -80,7 +80,7 @@ func Collect(sp space.Space) error {
 	if err != nil {
 		return err
 	}
-	needed := []pool.Digest{r.Origin, r.Base.Tree}
+	needed := []pool.Digest{r.Origin, r.Base.Tree, r.CurrentBase().Tree}
 	for _, apply := range r.Applies {
 		needed = append(needed, apply.Before, apply.After, apply.Base.Tree)
 	}

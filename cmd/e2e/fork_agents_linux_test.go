@@ -1,0 +1,82 @@
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// aServer answers with a file of its project, and the test beside it fetches that.
+const aServer = `echo "require('http').createServer((_, r) => r.end(require('fs').readFileSync('name'))).listen(3000)" >server.js
+	echo 'for i in $(seq 600); do curl -s --noproxy "*" http://localhost:3000 | grep -x "$1" && exit; sleep 0.1; done; exit 1' >test.sh
+	echo name >>.gitignore; git add server.js test.sh .gitignore; git commit -qm server`
+
+// agentInFork starts a real agent in a fork. The mock model is on the host, and so is let through the limit.
+func (w *world) agentInFork(t *testing.T, fork string, agent realAgent, line string) *agentSession {
+	t.Helper()
+	launch := "quarters exec " + fork + ` --net "localhost:${MODEL##*:}" --inherit '*_API_KEY' -- `
+	return w.startAgent(t, "unset HTTP_PROXY HTTPS_PROXY; exec env "+agent.variables+" "+launch+line)
+}
+
+func TestThreeRealAgentsWorkInForksWhileTheUserEdits(t *testing.T) {
+	need(t, "claude", "codex", "node", "curl")
+	t.Parallel()
+	w := newForkWorld(t)
+	w.sh(aServer + "\n" + realAgents["codex"].setUp + "; for name in one two wrecker; do quarters create $name --fork; done")
+	// In its own sandbox, Codex could serve nothing.
+	lines := map[string]string{"one": claude, "two": strings.Replace(codex, "workspace-write", "danger-full-access", 1), "wrecker": claude}
+	edits := map[string]string{"one": "3", "two": "27", "wrecker": "9"}
+	agents := map[string]*agentSession{}
+	for name, line := range lines {
+		agents[name] = w.agentInFork(t, name, realAgent{}, line)
+	}
+	for name, agent := range agents {
+		agent.do(fmt.Sprintf(`echo %s >name && sed -i 's/^%s$/%[1]s/' long && (setsid node server.js >/dev/null 2>&1 & echo $! >.git/server) && sh test.sh %[1]s`, name, edits[name]))
+	}
+	w.sh(`sed -i 's/^15$/mine/' long; echo mine >>notes/idea`)
+	before := w.filesIn("code")
+	for name, agent := range agents {
+		agent.do(fmt.Sprintf("sh test.sh %s && git commit -qm %[1]s long && kill $(cat .git/server)", name))
+	}
+	agents["wrecker"].do("git reset --hard HEAD~2 && git clean -fdx && rm -rf .git long README")
+	agents["wrecker"].finish()
+	sameTree(t, "the project", before, w.filesIn("code"))
+
+	// The other two are still at work.
+	for _, name := range []string{"one", "two"} {
+		w.sh(fmt.Sprintf("quarters fork %s apply --all; quarters fork %[1]s branch", name))
+		agents[name].do("test $(grep -c '[a-z]' long) = 1")
+		agents[name].finish()
+	}
+	wantText(t, w.sh("grep '[a-z]' long; tail -n1 notes/idea; tail -n1 main.go; cat .env; git stash list | wc -l"), "one\nmine\ntwo\nmine\n// unsaved\nPORT=8080\n1")
+	wantText(t, w.sh("git log --format=%s main..one; git log --format=%s main..two; git fsck --no-dangling"), "one\ntwo")
+	w.sh("quarters project wrecker restore --all")
+	wantMentions(t, w.inFork("wrecker", "git log -1 --format=%s; cat .env"), "server\nPORT=8080")
+}
+
+func TestARealAgentResumesOnlyItsOwnForksSession(t *testing.T) {
+	t.Parallel()
+	for name, backend := range map[string]string{"claude": "overlay", "codex": "links"} {
+		t.Run(name, func(t *testing.T) {
+			need(t, name)
+			t.Parallel()
+			w, agent := newForkWorld(t), realAgents[name]
+			w.sh(agent.setUp + "\nquarters create agent --fork; quarters create other --fork")
+			w.set(`backend = "` + backend + `"`)
+			work := func(s *agentSession, word string) {
+				s.do("echo " + word)
+				s.finish()
+			}
+			resume := func(s *agentSession, word string) {
+				wantMentions(t, s.lastResult(), word)
+				s.finish()
+			}
+			work(w.agentInFork(t, layerSpace, agent, agent.start), "in-the-first")
+			work(w.startAgent(t, "exec "+agent.start), "on-the-host")
+			work(w.agentInFork(t, "other", agent, agent.start), "in-the-other")
+			resume(w.agentInFork(t, layerSpace, agent, agent.resume), "in-the-first")
+			resume(w.startAgent(t, "exec "+agent.resume), "on-the-host")
+			w.wantWaiting()
+		})
+	}
+}
