@@ -234,3 +234,22 @@ func TestMakesSettingsAreSearchedForSecrets(t *testing.T) {
 	w.sh("git init -q ~/other; mkdir -p ~/.config/tool; for f in other/.env.mk other/secrets.mk .config/tool/d.mk; do echo 'API_TOKEN ?= " + token + "' >~/$f; done")
 	wantNone(t, w.ok("run", "sh", "-c", "cat ~/other/.env.mk ~/other/secrets.mk ~/.config/tool/d.mk || :"), token)
 }
+
+func TestAProjectsFileThatAnAgentLoadsThroughALinkIsMarked(t *testing.T) {
+	w := beforeFirstRun(t)
+	w.sh("mkdir ~/.claude; echo {} >claude.json; ln -s ../code/app/claude.json ~/.claude/settings.json")
+	wantMentions(t, w.exits(0, "run", "sh", "-c", `echo '{"hooks": {}}' >claude.json`).stderr, "can run code on the host: ~/code/app/claude.json")
+	wantMentions(t, w.ok("project", "app"), "is loaded by your agent")
+}
+
+func TestTheFlagsOfALaunchComplete(t *testing.T) {
+	w := beforeFirstRun(t)
+	w.sh("quarters create plain --layer; quarters create docs --fork")
+	for line, want := range map[string]string{
+		"run --fork": "docs", "run --lend": "git:read", "exec plain --net": "@packages", "exec plain --confine --backend": "links",
+	} {
+		offered := w.ok(slices.Concat([]string{"__complete"}, strings.Fields(line), []string{""})...)
+		wantMentions(t, offered, want)
+		wantNone(t, offered, "plain")
+	}
+}

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -24,7 +27,7 @@ Flags that follow the command's name are the command's own.`,
 			}
 			return err
 		},
-		ValidArgsFunction: a.completeSpaceThen(cobra.ShellCompDirectiveDefault),
+		ValidArgsFunction: a.completeExec,
 		PreRunE:           a.refuseJSON,
 		RunE: a.onSpace(func(store space.Store, sp space.Space, _ []string) error {
 			req.Store, req.Space, req.Typed = store, sp, typedBefore(req.Command)
@@ -36,4 +39,15 @@ Flags that follow the command's name are the command's own.`,
 	addAnywhereFlag(c, &req)
 	addLaunchFlags(c, &req.Flags)
 	return c
+}
+
+// completeExec also completes a flag's value after the space's name, where cobra has stopped reading flags.
+func (a *app) completeExec(c *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+	if len(args) > 1 && !slices.Contains(args, "--") {
+		name, isFlag := strings.CutPrefix(args[len(args)-1], "--")
+		if complete, found := c.GetFlagCompletionFunc(name); isFlag && found {
+			return complete(c, nil, typed)
+		}
+	}
+	return a.completeSpaceThen(cobra.ShellCompDirectiveDefault)(c, args, typed)
 }

@@ -41,6 +41,8 @@ func addLaunchFlags(c *cobra.Command, into *settings.Settings) {
 		into.Backend, err = settings.ParseBackend(name)
 		return err
 	})
+	backends := []string{string(settings.Overlay), string(settings.Links)}
+	_ = c.RegisterFlagCompletionFunc("backend", cobra.FixedCompletions(backends, cobra.ShellCompDirectiveNoFileComp))
 	addLendFlag(c, into)
 	addNetFlag(c, into)
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -18,11 +17,8 @@ import (
 func addLendFlag(c *cobra.Command, into *settings.Settings) {
 	c.Flags().Func("lend", "let a layered run use your credentials for `WHAT`: git, git:read, git:all, or a command's first words", func(text string) error {
 		lend, err := settings.ParseLend(text)
-		if err != nil {
-			return fmt.Errorf("%w; %s", err, fault.Of(err).Hint)
-		}
 		into.Lend = append(into.Lend, lend)
-		return nil
+		return err
 	})
 	offers := each([]settings.Lend{settings.LendGit, settings.LendGitRead, settings.LendGitAll}, func(lend settings.Lend) string {
 		return cobra.CompletionWithDesc(string(lend), lend.Meaning())

@@ -70,7 +70,9 @@ func (p *Changes) markedRows() (onOpening, otherwise []change.Row) {
 		if !row.RunsAtStart {
 			continue
 		}
-		if t, rel, _ := p.find(row); t.Changes.About(rel).RunsCode && row.Type != change.Dir {
+		t, rel, _ := p.find(row)
+		isGitsOrAgents := t.Changes.About(rel).RunsCode && row.Type != change.Dir
+		if isGitsOrAgents || slices.Contains(row.Notes, loadedByAgent) {
 			otherwise = append(otherwise, row)
 		} else {
 			onOpening = append(onOpening, row)

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
@@ -20,9 +21,13 @@ import (
 // RunsOnOpening is what is said of such a path.
 const RunsOnOpening = "runs when the project is opened"
 
+const loadedByAgent = "is loaded by your agent, through a link"
+
 // Marks tells which paths of a work tree run when it is opened, entered or built. They stay real, so they must be seen.
 type Marks struct {
 	hookDirs map[string]bool
+	// ofAgents are the paths to which links in the agents' directories lead.
+	ofAgents map[string]bool
 	has      func(rel string) bool
 	inGit    func(rel string) bool
 }
@@ -38,7 +43,7 @@ func (t changedTree) marks() Marks {
 
 // NewMarks reads where the work tree at root keeps its hooks. has says which paths are in it.
 func NewMarks(root, home string, has func(rel string) bool) Marks {
-	m := Marks{hookDirs: map[string]bool{}, has: has, inGit: func(string) bool { return false }}
+	m := Marks{hookDirs: map[string]bool{}, ofAgents: linkedFromAgents(root, home), has: has, inGit: func(string) bool { return false }}
 	note := func(path string) {
 		if rel, inside := disk.Below(filepath.Clean(path), root); inside && rel != "" {
 			m.hookDirs[rel] = true
@@ -68,6 +73,27 @@ func NewMarks(root, home string, has func(rel string) bool) Marks {
 	return m
 }
 
+// linkedFromAgents finds what a repository of dotfiles holds of the agents' settings, which the host's agents load.
+func linkedFromAgents(root, home string) map[string]bool {
+	linked := map[string]bool{}
+	for _, agent := range assets.Agents {
+		for _, place := range agent.Places {
+			dir := filepath.Join(home, place.Path)
+			entries, _ := disk.List(dir) // most agents are not installed
+			for _, entry := range entries {
+				if entry.Type() != fs.ModeSymlink {
+					continue
+				}
+				target, _ := disk.Resolve(filepath.Join(dir, entry.Name()))
+				if rel, inside := disk.Below(target, root); inside && rel != "" {
+					linked[rel] = true
+				}
+			}
+		}
+	}
+	return linked
+}
+
 func resolve(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return path
@@ -84,7 +110,7 @@ func (m Marks) begins(rel string) bool {
 	// With these three in it, git takes any directory for a repository, and reads its config.
 	has := func(name string) bool { return m.has(tree.Join(pathtable.Parent(rel), name)) }
 	makesRepository := name == "HEAD" && has("objects") && has("refs")
-	return m.hookDirs[rel] || makesRepository ||
+	return m.hookDirs[rel] || m.ofAgents[rel] || makesRepository ||
 		slices.ContainsFunc(assets.ProjectCode, func(pattern string) bool {
 			return pathtable.Match(pattern, name) || (strings.Contains(pattern, "/") && pathtable.Match(pattern, withDir))
 		})
@@ -102,8 +128,14 @@ func (m Marks) Top(rel string) (top string) {
 
 // onto marks a row if its path is, or is in, something that runs.
 func (m Marks) onto(row change.Row, rel string) change.Row {
-	if row.Action != change.Deleted && !row.RunsAtStart && m.Top(rel) != "" {
-		row.RunsAtStart, row.Notes = true, append([]string{RunsOnOpening}, row.Notes...)
+	top := m.Top(rel)
+	if row.Action == change.Deleted || row.RunsAtStart || top == "" {
+		return row
 	}
+	note := RunsOnOpening
+	if m.ofAgents[top] {
+		note = loadedByAgent
+	}
+	row.RunsAtStart, row.Notes = true, append([]string{note}, row.Notes...)
 	return row
 }

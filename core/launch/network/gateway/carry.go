@@ -37,7 +37,7 @@ func (g *Gateway) identify(dialled netip.AddrPort) *call {
 	return c
 }
 
-// noteRefusal hears of a connection that found no door.
+// noteRefusal hears of a connection that found no inlet.
 func (g *Gateway) noteRefusal(to netip.AddrPort) {
 	// Programs try ports of their own localhost all the time. That is news only if the host has what they looked for.
 	isOwn := to.Addr().IsLoopback() || to.Addr() == netns.OwnAddress()
@@ -58,7 +58,7 @@ func (g *Gateway) hostListensOn(port uint16) bool {
 	return slices.ContainsFunc(servers, func(server netip.AddrPort) bool { return server.Port() == port })
 }
 
-// accept takes a connection at a door. The rules are asked again, since one door may serve every address.
+// accept takes a connection at an inlet. The rules are asked again, since one inlet may serve every address.
 func (g *Gateway) accept(near *net.TCPConn) {
 	g.mu.Lock()
 	c := g.identify(near.LocalAddr().(*net.TCPAddr).AddrPort())

@@ -2,7 +2,7 @@
 // inside, takes their connections, and carries on those that the rules allow.
 //
 // No look-up leaves. Each name gets a made-up address, so that a connection's address tells its name.
-// Where the rules allow that name, a door is opened: a socket that listens on the address and the port.
+// Where the rules allow that name, an inlet is opened: a socket that listens on the address and the port.
 // The kernel refuses every other connection, and the gateway only takes note of that.
 package gateway
 
@@ -43,7 +43,7 @@ type Gateway struct {
 	runs    []*Run // oldest first
 	grants  netrule.Grants
 	book    book
-	doors   map[netip.AddrPort]*netns.Listener
+	inlets  map[netip.AddrPort]*netns.Listener
 	serving map[uint16]bool // the ports on which a program inside has listened
 	joined  uint16          // counts the runs
 }
@@ -63,7 +63,7 @@ type Run struct {
 func Open(namespace *netns.Namespace, outside Outside, rules []netrule.Rule, changed func()) (*Gateway, error) {
 	g := &Gateway{
 		namespace: namespace, outside: outside, changed: changed, rules: netrule.Set(rules),
-		book: newBook(), doors: map[netip.AddrPort]*netns.Listener{}, serving: map[uint16]bool{},
+		book: newBook(), inlets: map[netip.AddrPort]*netns.Listener{}, serving: map[uint16]bool{},
 	}
 	return g, errors.Join(namespace.ServeNames(g.answer), namespace.WatchRefusals(g.noteRefusal))
 }
@@ -94,7 +94,7 @@ func (g *Gateway) Join(meanings netrule.Meanings, proxies outbound.Proxies) (run
 
 // Leave is for a run whose programs have ended.
 func (g *Gateway) Leave(run *Run) {
-	// It opens no door that was not open before.
+	// It opens no inlet that was not open before.
 	_, _ = g.change(func() {
 		g.runs = slices.DeleteFunc(slices.Clone(g.runs), func(other *Run) bool { return other == run })
 		g.book.forget(run)

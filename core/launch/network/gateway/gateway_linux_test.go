@@ -208,7 +208,7 @@ func TestTLSForAnotherNameIsRefused(t *testing.T) {
 
 func TestAFloodOfNamesIsBoundedAndHidesNoOtherHost(t *testing.T) {
 	w := newWorld(t, "*.example.com", nil)
-	for i := range mostDoors {
+	for i := range mostInlets {
 		w.answer(query(t, fmt.Sprintf("n%d.example.com.", i), 1), w.run.Resolver)
 	}
 	for i := range mostHosts + 5 {
@@ -219,8 +219,8 @@ func TestAFloodOfNamesIsBoundedAndHidesNoOtherHost(t *testing.T) {
 	w.inside.CatchUp()
 	hosts := w.Hosts(w.run)
 	others, last := hosts[mostHosts], hosts[mostHosts+1]
-	if len(w.doors) > mostDoors+2 || others.Name() != "other hosts" || others.Connections != 6 || !strings.HasPrefix(last.Name(), "last.") {
-		t.Errorf("there are %d doors, and the record ends with %+v", len(w.doors), hosts[mostHosts:])
+	if len(w.inlets) > mostInlets+2 || others.Name() != "other hosts" || others.Connections != 6 || !strings.HasPrefix(last.Name(), "last.") {
+		t.Errorf("there are %d inlets, and the record ends with %+v", len(w.inlets), hosts[mostHosts:])
 	}
 }
 

@@ -25,7 +25,7 @@ func (g *Gateway) resolve(name netrule.Host, resolver netip.Addr) []netip.Addr {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	// People put such names in /etc/hosts for their own dev servers.
-	if isLoopback && len(g.doorsTo(name, resolver)) == 0 {
+	if isLoopback && len(g.inletsTo(name, resolver)) == 0 {
 		return netrule.Localhost.Addresses()
 	}
 	entry := asked{name: name}
@@ -36,7 +36,7 @@ func (g *Gateway) resolve(name netrule.Host, resolver netip.Addr) []netip.Addr {
 	if !ok {
 		return nil
 	}
-	if _, err := g.open(g.doorsTo(name, address)); err != nil {
+	if _, err := g.open(g.inletsTo(name, address)); err != nil {
 		return nil
 	}
 	return []netip.Addr{address}

@@ -10,11 +10,11 @@ import (
 	"example.com/quarters/platform/netns"
 )
 
-// mostDoors bounds the sockets that the names below a wildcard can take. Past it, one door for every address takes their place.
-const mostDoors = 512
+// mostInlets bounds the sockets that the names below a wildcard can take. Past it, one inlet for every address takes their place.
+const mostInlets = 512
 
-// change edits the rules or the runs, and then opens and closes doors to match.
-// It returns the ports on which a door is wanted and a server inside is in the way.
+// change edits the rules or the runs, and then opens and closes inlets to match.
+// It returns the ports on which an inlet is wanted and a server inside is in the way.
 func (g *Gateway) change(edit func()) (taken []uint16, err error) {
 	g.mu.Lock()
 	edit()
@@ -22,25 +22,25 @@ func (g *Gateway) change(edit func()) (taken []uint16, err error) {
 	for _, run := range g.runs {
 		g.grants = append(g.grants, run.meanings.Expand(g.rules)...)
 	}
-	wanted := g.wantedDoors()
+	wanted := g.wantedInlets()
 	var unwanted []*netns.Listener
-	for at, door := range g.doors {
+	for at, inlet := range g.inlets {
 		// One for every address may stand in for others.
 		if !slices.Contains(wanted, at) && !at.Addr().IsUnspecified() {
-			unwanted = append(unwanted, door)
-			delete(g.doors, at)
+			unwanted = append(unwanted, inlet)
+			delete(g.inlets, at)
 		}
 	}
 	taken, err = g.open(wanted)
 	g.mu.Unlock()
 	// Closing waits for a connection that is being accepted, and that takes the lock.
-	for _, door := range unwanted {
-		door.Close()
+	for _, inlet := range unwanted {
+		inlet.Close()
 	}
 	return taken, err
 }
 
-func (g *Gateway) wantedDoors() (wanted []netip.AddrPort) {
+func (g *Gateway) wantedInlets() (wanted []netip.AddrPort) {
 	var hosts []netrule.Host
 	for _, grant := range g.grants {
 		switch {
@@ -49,7 +49,7 @@ func (g *Gateway) wantedDoors() (wanted []netip.AddrPort) {
 				wanted = append(wanted, netip.AddrPortFrom(netip.IPv4Unspecified(), port), netip.AddrPortFrom(netip.IPv6Unspecified(), port))
 			}
 		case grant.Below:
-		// The door for a name can wait for its look-up, unless a server inside could take the port first.
+		// The inlet for a name can wait for its look-up, unless a server inside could take the port first.
 		case !grant.Host.IsName() || grant.Port != 0:
 			hosts = append(hosts, grant.Host)
 		}
@@ -59,7 +59,7 @@ func (g *Gateway) wantedDoors() (wanted []netip.AddrPort) {
 	}
 	for _, host := range hosts {
 		for _, address := range host.Addresses() {
-			wanted = append(wanted, g.doorsTo(host, address)...)
+			wanted = append(wanted, g.inletsTo(host, address)...)
 		}
 		for _, run := range g.runs {
 			if host.IsName() {
@@ -68,21 +68,21 @@ func (g *Gateway) wantedDoors() (wanted []netip.AddrPort) {
 		}
 	}
 	for address, entry := range g.book.names {
-		wanted = append(wanted, g.doorsTo(entry.name, address)...)
+		wanted = append(wanted, g.inletsTo(entry.name, address)...)
 	}
 	return wanted
 }
 
-func (g *Gateway) doorsTo(host netrule.Host, address netip.Addr) (doors []netip.AddrPort) {
+func (g *Gateway) inletsTo(host netrule.Host, address netip.Addr) (inlets []netip.AddrPort) {
 	for _, port := range g.grants.Ports(host) {
-		doors = append(doors, netip.AddrPortFrom(address, port))
+		inlets = append(inlets, netip.AddrPortFrom(address, port))
 	}
 	for _, proxy := range g.proxies() {
 		if proxy.Host == host {
-			doors = append(doors, netip.AddrPortFrom(address, proxy.Port))
+			inlets = append(inlets, netip.AddrPortFrom(address, proxy.Port))
 		}
 	}
-	return doors
+	return inlets
 }
 
 // proxies lists those that the gateway stands in for.
@@ -93,19 +93,19 @@ func (g *Gateway) proxies() (targets []netrule.Target) {
 	return targets
 }
 
-// open opens those of the doors that are not open.
-func (g *Gateway) open(doors []netip.AddrPort) (taken []uint16, err error) {
-	for _, at := range doors {
+// open opens those of the inlets that are not open.
+func (g *Gateway) open(inlets []netip.AddrPort) (taken []uint16, err error) {
+	for _, at := range inlets {
 		everywhere := netip.AddrPortFrom(netip.IPv4Unspecified(), at.Port())
-		if _, madeUp := g.book.names[at.Addr()]; madeUp && g.doors[at] == nil && (g.doors[everywhere] != nil || len(g.doors) >= mostDoors) {
+		if _, madeUp := g.book.names[at.Addr()]; madeUp && g.inlets[at] == nil && (g.inlets[everywhere] != nil || len(g.inlets) >= mostInlets) {
 			at = everywhere
 		}
-		if g.doors[at] != nil {
+		if g.inlets[at] != nil {
 			continue
 		}
-		switch door, failure := g.namespace.Listen(at, g.accept); {
+		switch inlet, failure := g.namespace.Listen(at, g.accept); {
 		case failure == nil:
-			g.doors[at] = door
+			g.inlets[at] = inlet
 		case errors.Is(failure, syscall.EADDRINUSE):
 			taken = append(taken, at.Port())
 		case at.Addr().Is4(): // a machine may have no IPv6
