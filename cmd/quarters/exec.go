@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"slices"
 	"strings"
 
@@ -41,13 +42,11 @@ Flags that follow the command's name are the command's own.`,
 	return c
 }
 
-// completeExec also completes a flag's value after the space's name, where cobra has stopped reading flags.
+// completeExec also completes a flag's value after the space's name. There cobra has stopped completing flags, and leaves that flag out of args.
 func (a *app) completeExec(c *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
-	if len(args) > 1 && !slices.Contains(args, "--") {
-		name, isFlag := strings.CutPrefix(args[len(args)-1], "--")
-		if complete, found := c.GetFlagCompletionFunc(name); isFlag && found {
-			return complete(c, nil, typed)
-		}
+	name, isFlag := strings.CutPrefix(os.Args[len(os.Args)-2], "--")
+	if complete, found := c.GetFlagCompletionFunc(name); isFlag && found && !slices.Contains(args, "--") {
+		return complete(c, nil, typed)
 	}
 	return a.completeSpaceThen(cobra.ShellCompDirectiveDefault)(c, args, typed)
 }
