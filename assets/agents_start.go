@@ -5,6 +5,8 @@ type AgentStart struct {
 	Agent string
 	// Keys are the variables that hold its API keys. A token that other tools use too, such as GH_TOKEN, is not one.
 	Keys []string
+	// Offline is a variable, as NAME=value, that keeps it from a download which a network limit would refuse at every start.
+	Offline string
 	// Briefing is how quarters run adds a few lines to its instructions.
 	Briefing AgentBriefing
 }
@@ -32,6 +34,7 @@ var AgentStarts = []AgentStart{
 	{Agent: "amp", Keys: []string{"AMP_API_KEY"}},
 	{
 		Agent: "claude", Keys: []string{"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"},
+		Offline:  "CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL=1",
 		Briefing: AgentBriefing{Flags: []string{"--append-system-prompt={text}"}},
 	},
 	{

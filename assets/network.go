@@ -103,6 +103,7 @@ var TelemetryHosts = []string{
 	"statsig.anthropic.com", "*.statsigapi.net", "statsigapi.net", "http-intake.logs.us5.datadoghq.com", "http-intake.logs.datadoghq.com",
 	"browser-intake-us5-datadoghq.com", "cdn.growthbook.io", "ab.chatgpt.com", "play.googleapis.com",
 	"copilot-telemetry.githubusercontent.com", "default.exp-tas.com",
+	"downloads.claude.ai", // for updates, which belong on the host
 }
 
 // ResolverSockets lead to services that look names up for any program, and so would carry a name past a network limit.

@@ -253,3 +253,19 @@ func TestTheFlagsOfALaunchComplete(t *testing.T) {
 		wantNone(t, offered, "plain")
 	}
 }
+
+func TestAClientIsNotRemovedWhileItsForkHasWork(t *testing.T) {
+	w := beforeFirstRun(t)
+	w.sh("quarters create acme --git-name C --git-email c@acme.example; quarters bind acme ~/code; quarters run --fork docs sh -c 'echo w >work'")
+	wantMentions(t, w.exits(9, "rm", "acme", "--confirm", "acme").stderr, `the fork "docs"`, "quarters fork docs")
+	w.sh("quarters fork docs apply --all; quarters rm acme --confirm acme; grep w work")
+}
+
+func TestAnywhereLetsAClientsProjectThroughAtOnce(t *testing.T) {
+	w := beforeFirstRun(t)
+	w.sh(`quarters create acme --git-name C --git-email c@acme.example; quarters bind acme ~/code
+		git init -q ~/own; cd ~/own; quarters create mine --layer; quarters exec mine test ! -e ~/code/app/README`)
+	got := w.exits(0, "exec", "mine", "--anywhere", "sh", "-c", "echo more >>README")
+	wantNone(t, got.stderr, "does not pass through")
+	wantText(t, w.read("code/app/README"), "read me\nmore")
+}

@@ -15,25 +15,30 @@ var newStoreFixture = flag.String("new-store-fixture", "", "write testdata/store
 
 // fillStore makes the newest of them.
 const fillStore = `
-mkfifo turn
-cd; mkdir -p .config .claude work; printf 'export API_TOKEN=0123456789abcdef\n' >.zshrc; echo '{"model": "one"}' >.claude/settings.json
+cd; mkdir -p .config .claude work; printf '# links\nexport API_TOKEN=0123456789abcdef\n# overlay\n' >.zshrc; echo '{"model": "one"}' >.claude/settings.json
 git config --global user.name A; git config --global user.email a@example.com
+project() { git init -q -b main --template= ~/$1; cd ~/$1; echo one >kept; git add kept; git commit -qm first; git branch wip; echo mine >draft; }
 quarters create work --git-name Work --git-email work@example.com
 quarters bind work ~/work
-quarters exec work sh -c 'echo first >~/note'
-quarters snapshot create work first
+project work/site
+quarters run sh -c 'rm draft; echo waits >~/.config/note'
 for backend in links overlay; do
-	git init -q -b main --template= ~/$backend; cd ~/$backend; echo one >kept; git add kept; git commit -qm first; git branch wip; echo mine >draft
+	project $backend
 	quarters create $backend --layer
-	echo "backend = '$backend'" >~/.quarters/spaces/$backend/settings.toml
-	quarters exec $backend -- sh -c 'rm draft; git branch -D wip; echo two >kept; git config core.pager evil; echo obey >~/.claude/$QUARTERS_SPACE.sh'
+	printf 'backend = "%s"\nnetwork = []\ncheckpoint_limit = "200MiB"\n' $backend >~/.quarters/spaces/$backend/settings.toml
+	quarters exec $backend --lend date -- sh -c 'date; curl -s https://refused.example/; rm draft; git branch -D wip; echo two >kept
+		git config core.pager evil; echo obey >~/.claude/$QUARTERS_SPACE.sh; cp ~/.zshrc ~/.config/copy-$QUARTERS_SPACE; sed -i "s/^# $QUARTERS_SPACE/& changed/" ~/.zshrc'
 	quarters project $backend restore kept
-	quarters exec $backend -- sh -c "echo busy >~/.config/$backend; echo ready >\$0; read line <\$0; echo later >>~/.config/$backend" /mnt/work/turn &
-	cat /mnt/work/turn; quarters home $backend apply .config/$backend; echo >/mnt/work/turn; wait $!
-done`
+	echo later >since
+	quarters allow $backend allowed.example
+done
+project forked
+quarters run --fork fork sh -c 'echo two >kept; git commit -qam second; echo new >applied; echo new >waiting'
+quarters fork fork apply applied
+quarters fork fork branch`
 
 // useStore has, for each archive, a script that must succeed in it.
-var useStore = map[string]string{"formats-1": useFormats1, "formats-2": useFormats2}
+var useStore = map[string]string{"formats-1": useFormats1, "formats-2": useFormats2, "formats-3": useFormats3}
 
 // restoreInEffect takes back what a store's list of changes in effect named.
 const restoreInEffect = `
@@ -42,6 +47,33 @@ restore_in_effect() {
 	test ! -e ~/.quarters/spaces/$1/home-kept/agent.json
 	quarters project $1 restore --all --from $kept
 }`
+
+const useFormats3 = `
+test "$(quarters list --json | grep -o '"healthy"' | wc -l)" = 5
+cd ~/work/site
+test "$(git config user.name)" = Work
+test "$(quarters run quarters current)" = site
+quarters project site restore draft; grep mine draft
+quarters home site apply --all; grep waits ~/.quarters/spaces/work/home/.config/note
+for backend in links overlay; do
+	cd ~/$backend
+	quarters log $backend | grep 'refused *refused.example:443'
+	quarters log $backend --json | grep '"lent_commands":\[{"command":"date"'
+	quarters exec $backend quarters status | grep 'limited to: allowed.example'
+	quarters project $backend restore --all
+	grep one kept; grep mine draft; grep later since; git rev-parse wip; git fsck
+	test -z "$(git config core.pager)"; test ! -e ~/.claude/$backend.sh
+	quarters home $backend | grep "copy-$backend.*flagged"
+	quarters home $backend apply --all --merge
+	git config core.pager; grep obey ~/.claude/$backend.sh; grep "# $backend changed" ~/.zshrc; grep 0123456789abcdef ~/.zshrc
+done
+cd ~/forked
+quarters fork fork | grep '^2 changes wait'
+quarters fork fork undo; test ! -e applied
+quarters run --fork fork git commit -qm third --allow-empty
+quarters fork fork branch; git log --format=%s fork | grep third
+quarters fork fork apply --all
+grep two kept; grep new applied; grep new waiting; grep mine draft`
 
 const useFormats2 = `
 test "$(quarters list --json | grep -o '"healthy"' | wc -l)" = 3
@@ -94,7 +126,7 @@ func TestStoresOfEveryReleaseOpen(t *testing.T) {
 	t.Parallel()
 	need(t, "unshare", "git")
 	if *newStoreFixture != "" {
-		archive := atFixedPath(t, "", "{"+fillStore+"\n} >&2; tar -c -z --format pax -C ~ .")
+		archive := atFixedPath(t, "", "{"+fillStore+"\n} >&2; tar -c -z --format pax --exclude reserve -C ~ .")
 		must(t, os.WriteFile("testdata/stores/"+*newStoreFixture+".tar.gz", []byte(archive), 0o644))
 	}
 	paths, err := filepath.Glob("testdata/stores/*.tar.gz")

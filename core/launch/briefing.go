@@ -51,6 +51,14 @@ func (r *layeredLaunch) brief(env hostenv.Env) error {
 	return nil
 }
 
+// spareRefusals keeps the agent that is the command from trying what a limited network refuses.
+func (r *layeredLaunch) spareRefusals(env hostenv.Env) {
+	name, value, has := strings.Cut(assets.StartOf(r.agents.command).Offline, "=")
+	if _, isSet := env[name]; has && !isSet && r.rules.LimitsNetwork() {
+		env[name] = value
+	}
+}
+
 // writeBriefing follows no link out of the runtime directory, which earlier runs could write.
 func (r *layeredLaunch) writeBriefing(rel string) error {
 	runtime, err := os.OpenRoot(r.spec.RuntimeDir)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"slices"
 	"syscall"
 	"time"
 
@@ -76,7 +77,7 @@ func runLayered(s *session) (outcome Outcome, err error) {
 	r.layer.Close()
 	r.watch.ExitStatus = outcome.Exit.Status()
 	outcome.Exit = r.supervisor.Afterwards(outcome.Exit, func() { outcome.Aftermath, outcome.Network, outcome.Unsettled = r.afterProgram() })
-	outcome.Remarks = append(lent, outcome.Remarks...)
+	outcome.Remarks = slices.Concat(r.howToResume(), lent, outcome.Remarks)
 	return outcome, nil
 }
 
@@ -135,6 +136,7 @@ func (r *layeredLaunch) attempt(recheck bool) (proc.Exit, error) {
 	if err != nil {
 		return proc.Exit{}, err
 	}
+	r.spareRefusals(env)
 	if err := r.brief(env); err != nil {
 		return proc.Exit{}, err
 	}

@@ -57,6 +57,17 @@ func (r *layeredLaunch) conceal(home *inventory.Survey) (wanted inventory.Concea
 	return wanted, err
 }
 
+// concealAnew is conceal for an idle layer. Its survey may still hide a client's directory that this launch is let into.
+func (r *layeredLaunch) concealAnew(home *inventory.Survey) (wanted inventory.Concealment, err error) {
+	if options, others := home.Options, r.bindings.OthersDirs(r.Space); !slices.Equal(options.OthersDirs, others) {
+		options.OthersDirs = others
+		if home, err = inventory.Take(options); err != nil {
+			return wanted, err
+		}
+	}
+	return r.conceal(home)
+}
+
 // refresh makes an idle layer follow the home as it is now.
 func (r *layeredLaunch) refresh(recheck bool) error {
 	r.difference = layer.Difference{}
@@ -72,7 +83,7 @@ func (r *layeredLaunch) refresh(recheck bool) error {
 	if choice.Fallback != "" && choice != r.layer.Choice() {
 		r.notices.add("Using links, since %s. %s See: quarters doctor %s", choice.Fallback, limitsOfLinks(r.rules), r.Space.Name)
 	}
-	if err := r.layer.Refresh(choice, r.rules, r.conceal, r.place.Caught()); err != nil {
+	if err := r.layer.Refresh(choice, r.rules, r.concealAnew, r.place.Caught()); err != nil {
 		return err
 	}
 	if isFirst && !r.Guided {

@@ -81,3 +81,12 @@ func (r *layeredLaunch) tellHowToPush() {
 		r.notices.add("It cannot push. Push from your own shell, or start it with: %s", terms.Again("--lend git"))
 	}
 }
+
+// howToResume follows the first session of an agent, whose own last words are often a command that would run it on the host.
+func (r *layeredLaunch) howToResume() []string {
+	if !r.welcomed || r.agents.command == "" {
+		return nil
+	}
+	typed, _ := r.commandLine()
+	return []string{"To resume a session in this space, start the agent's command with: " + typed}
+}

@@ -2,10 +2,12 @@ package lifecycle
 
 import (
 	"cmp"
+	"context"
 
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
+	"example.com/quarters/core/layer/fork"
 	"example.com/quarters/core/layer/fork/state"
 	"example.com/quarters/core/layer/history"
 	"example.com/quarters/core/layer/review"
@@ -100,6 +102,13 @@ func checkNothingWaitsOn(store space.Store, name string, layers []space.Space) e
 		if len(waiting.Changes) > 0 {
 			return fault.New(fault.Conflict, "%s in the layer %q, which stands on %q", human.Waiting(len(waiting.Changes)), sp.Name, name).
 				WithHint("apply or discard them first, or remove that layer; see them with: quarters home %s", sp.Name)
+		}
+		if !sp.Fork {
+			continue
+		}
+		if work := fork.FindUnkept(context.Background(), store, sp).InWords(); work != "" {
+			return fault.New(fault.Conflict, "the fork %q stands on %q, and has work that is nowhere else: %s", sp.Name, name, work).
+				WithHint("bring it over first, or remove that fork; see it with: quarters fork %s", sp.Name)
 		}
 	}
 	return nil
