@@ -131,7 +131,7 @@ func TestTheHistoryIsBoundedButKeepsTheStartOfARunThatGoesOn(t *testing.T) {
 	if all := w.checkpoints(); len(all) > most || len(all) < most-10 || all[0] != first {
 		t.Fatalf("these are kept: %v", all)
 	}
-	w.sh(`cd ~/.quarters; grep -rqF version-54. .; ! grep -rqF version-2. .`)
+	w.sh(`cd ~/.quarters; grep -rqxF version-54. .; ! grep -rqxF version-2. .`)
 	w.project("restore", "--all")
 	wantText(t, w.sh("ls; cat note"), "note\nfirst")
 }
