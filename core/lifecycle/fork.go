@@ -4,17 +4,11 @@ import (
 	"context"
 	"path/filepath"
 
-	"example.com/quarters/core/base/hostenv"
-	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
-	"example.com/quarters/core/home/inventory"
-	"example.com/quarters/core/home/passthrough"
 	"example.com/quarters/core/home/tree"
-	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/layer/fork/replica"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/work"
 )
@@ -33,16 +27,23 @@ func CreateFork(ctx context.Context, store space.Store, name, shell string, setu
 	if err != nil {
 		return forked, err
 	}
+	if !filepath.IsAbs(setup.Project) || !disk.IsDir(setup.Project) {
+		return forked, fault.New(fault.NotFound, "the directory to fork is gone").WithHint("cd to the project first")
+	}
+	project, err := ProjectAround(store, manifest.On, setup.Project)
+	if err != nil {
+		return forked, err
+	}
+	home, err := project.Survey()
+	if err != nil {
+		return forked, err
+	}
+	if obstacle := project.Obstacle(home, nil); obstacle != "" {
+		return forked, fault.New(fault.InvalidInput, "%s cannot be forked: it %s", project.Name(), obstacle).
+			WithHint("cd to the project first; or, for a command that needs none, use: quarters try COMMAND")
+	}
 	host := store.Beneath(space.Space{Manifest: manifest}).Host
-	home, err := surveyAround(store, host, setup.Project)
-	if err != nil {
-		return forked, err
-	}
-	project, err := projectToFork(setup.Project, home)
-	if err != nil {
-		return forked, err
-	}
-	manifest.Project, manifest.Fork = statefile.Name(project), true
+	manifest.Project, manifest.Fork = statefile.Name(project.Top), true
 	forked.Space, err = store.Create(manifest, func(staged, _ space.Space) (err error) {
 		if _, err := plan.Apply(staged); err != nil {
 			return err
@@ -51,38 +52,4 @@ func CreateFork(ctx context.Context, store space.Store, name, shell string, setu
 		return err
 	})
 	return forked, err
-}
-
-// surveyAround surveys the home that judges a directory: the one that the layer will show if it is in that, and else the user's.
-func surveyAround(store space.Store, shown hostenv.Host, dir string) (*inventory.Survey, error) {
-	host := store.Host
-	if home, _ := shown.RealHome(); disk.Within(dir, home) {
-		host = shown
-	}
-	realHome, err := host.RealHome()
-	if err != nil {
-		return nil, err
-	}
-	defaults, err := settings.Load(store.DefaultsPath())
-	if err != nil {
-		return nil, err
-	}
-	return inventory.Take(inventory.Options{Home: host.Home(), RealHome: realHome, Moves: host.Env, Settings: defaults, Store: store.Root})
-}
-
-// projectToFork refuses what would not pass through to a run either.
-func projectToFork(dir string, home *inventory.Survey) (string, error) {
-	if !filepath.IsAbs(dir) || !disk.IsDir(dir) {
-		return "", fault.New(fault.NotFound, "the directory to fork is gone").WithHint("cd to the project first")
-	}
-	top := passthrough.Top(dir, home.RealHome)
-	obstacle := passthrough.Obstacle(top, home)
-	if obstacle == "" && !disk.Exists(top+"/.git") {
-		obstacle = checkpoint.Obstacle(top)
-	}
-	if obstacle != "" {
-		return "", fault.New(fault.InvalidInput, "%s cannot be forked: it %s", human.Tilde(top, home.RealHome), obstacle).
-			WithHint("cd to the project first")
-	}
-	return top, nil
 }

@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/gitdir"
@@ -151,4 +153,18 @@ func WorkingDir() (string, error) {
 		return "", fault.New(fault.NotFound, "the working directory is gone: %w", err).WithHint("cd to one that exists")
 	}
 	return dir, nil
+}
+
+// IsInRepository reports whether a directory is in a git work tree. A home that is itself a repository does not count.
+func IsInRepository(dir, home string) bool {
+	top := WorkTree(dir)
+	return top != "" && !disk.Within(home, top)
+}
+
+// IsTemporary reports a directory for temporary files, or one above such.
+func IsTemporary(dir string, env hostenv.Env) bool {
+	return slices.ContainsFunc([]string{"/tmp", "/var/tmp", "/dev/shm", env["TMPDIR"], env["XDG_RUNTIME_DIR"]}, func(temporary string) bool {
+		resolved, _ := filepath.EvalSymlinks(temporary)
+		return disk.Within(resolved, dir)
+	})
 }

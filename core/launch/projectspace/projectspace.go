@@ -7,6 +7,7 @@ import (
 
 	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
+	"example.com/quarters/core/home/passthrough"
 	"example.com/quarters/core/launch/network"
 	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
@@ -34,7 +35,7 @@ func (r Request) Fork(name string) (fork space.Space, found bool, err error) {
 		return fork, false, err
 	case !fork.Fork:
 		return fork, false, fault.New(fault.AlreadyExists, "%q is a space, and no fork", fork.Name).WithHint("choose another name")
-	case string(fork.Project) != project.top:
+	case string(fork.Project) != project.Top:
 		return fork, false, fault.New(fault.AlreadyExists, "%q is a fork of another project, %s", fork.Name, fork.Project).
 			WithHint("choose another name, or cd there first")
 	case r.On != "" && r.On != cmp.Or(fork.On, space.HostName):
@@ -61,7 +62,7 @@ func (r Request) Find() (space.Space, error) {
 			return space.Space{}, err
 		}
 		for _, listed := range all {
-			if string(listed.Project) == project.top && listed.On == ground && !listed.Fork {
+			if string(listed.Project) == project.Top && listed.On == ground && !listed.Fork {
 				return r.Store.Open(listed.Name)
 			}
 			taken = append(taken, listed.Name)
@@ -69,8 +70,8 @@ func (r Request) Find() (space.Space, error) {
 		if err := r.checkPassesThrough(project); err != nil {
 			return space.Space{}, err
 		}
-		name := freeName(project.top, ground, taken)
-		setup := lifecycle.Setup{On: cmp.Or(ground, space.HostName), Project: project.top, Suggested: Suggestions()}
+		name := freeName(project.Top, ground, taken)
+		setup := lifecycle.Setup{On: cmp.Or(ground, space.HostName), Project: project.Top, Suggested: Suggestions()}
 		made, _, err := lifecycle.CreateWith(r.Store, name, space.Layered, "", setup)
 		// Another command has taken the name meanwhile, perhaps for this very project.
 		if !fault.Is(err, fault.AlreadyExists) {
@@ -87,4 +88,26 @@ func Suggestions() []settings.Suggestion {
 		Comment: `Runs can fetch with your credentials, which stay outside. To let them push branches too, put "git".`,
 	}
 	return append(network.Suggestion(), fetching)
+}
+
+func (r Request) locate(ground string) (lifecycle.Project, error) {
+	cwd, err := passthrough.WorkingDir()
+	if err != nil {
+		return lifecycle.Project{}, err
+	}
+	return lifecycle.ProjectAround(r.Store, ground, cwd)
+}
+
+// checkPassesThrough refuses a directory in which a run's work would not reach the real files.
+func (r Request) checkPassesThrough(project lifecycle.Project) error {
+	home, err := project.Survey()
+	if err != nil {
+		return err
+	}
+	shares, _ := passthrough.Shares(r.Shares, home) // the launch says what is wrong with one
+	if obstacle := project.Obstacle(home, shares); obstacle != "" {
+		return fault.New(fault.InvalidInput, "%s is no project: it %s", project.Name(), obstacle).
+			WithHint("cd into a project first; or, for a command that needs none, such as an installer, use: quarters try COMMAND")
+	}
+	return nil
 }

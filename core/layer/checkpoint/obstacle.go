@@ -6,7 +6,9 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/home/gitdir"
+	"example.com/quarters/core/home/passthrough"
 	"example.com/quarters/core/home/tree"
 	"example.com/quarters/platform/disk"
 )
@@ -51,4 +53,15 @@ func Obstacle(dir string) string {
 		return cause.Error()
 	}
 	return ""
+}
+
+// WhyUnsavable says why a directory is no project that a checkpoint could save, as the rest of "it …". It is empty for one that is.
+func WhyUnsavable(dir, home string, env hostenv.Env) string {
+	switch {
+	case passthrough.IsInRepository(dir, home):
+		return ""
+	case passthrough.IsTemporary(dir, env):
+		return "is for temporary files"
+	}
+	return Obstacle(dir)
 }
