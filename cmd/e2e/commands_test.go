@@ -56,7 +56,7 @@ func TestJSONShapes(t *testing.T) {
 		{"create s", "{authority_model created_unix_ms default_shell home kind name root}"},
 		{"list", "[{authority_model created_unix_ms default_shell health home kind name root}]"},
 		{"status", "{current_space spaces[{authority_model created_unix_ms current default_shell health " +
-			"holders[{command detached pid started_unix_ms}] home kind lease_state lent[] name root waiting}]}"},
+			"holders[{command detached pid started_unix_ms}] home kind lease_state lent[] name ports[] root waiting}]}"},
 		{"current", "{space}"}, {"env s", "{environment left_out[] space}"}, {"stop s", "{space stopped[]}"},
 		{"rm s --confirm s", "{removed}"}, {"recover --confirm stale-state", "{cleared[]}"},
 	} {

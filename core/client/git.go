@@ -6,10 +6,8 @@ package client
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -42,26 +40,14 @@ func askGit(env hostenv.Env, dir string, more ...string) (listing, error) {
 		}
 	}
 	git := gitdir.Git{Host: hostenv.Host{Env: env}, Top: dir}
-	output, err := git.Command(context.Background(), nil, more, "config", "--list", "--null", "--show-scope", "--show-origin").Output()
-	if failed, ok := errors.AsType[*exec.ExitError](err); ok && len(failed.Stderr) > 0 {
-		complaint, _, _ := strings.Cut(string(failed.Stderr), "\n")
-		err = errors.New(complaint)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("read git's config in %s: %w", dir, err)
-	}
+	listed, err := hostgit.List(git.Command(context.Background(), nil, more), dir)
 	var all listing
-	for fields := strings.Split(string(output), "\x00"); len(fields) > 3; fields = fields[3:] {
-		scope, origin := fields[0], fields[1]
-		name, value, valued := strings.Cut(fields[2], "\n")
-		if !valued {
-			value = "true"
-		}
-		if file, isFile := strings.CutPrefix(origin, "file:"); isFile {
-			all = append(all, entry{gitconfig.Set(name, value), file, scope == "local" || scope == "worktree"})
+	for _, s := range listed {
+		if s.File != "" {
+			all = append(all, entry{gitconfig.Set(s.Key, s.Value), s.File, s.Local})
 		}
 	}
-	return all, nil
+	return all, err
 }
 
 // askGitForNew lists the settings that a new repository below a directory would have, and writes nothing there.

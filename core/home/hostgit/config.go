@@ -33,7 +33,29 @@ func ReadConfig(dir string, writable []string) (Config, error) {
 	// An include may name a pipe, which git would wait for.
 	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
 	defer cancel()
-	output, err := exec.CommandContext(ctx, "git", "-C", dir, "config", "--list", "--null", "--show-scope", "--show-origin").Output()
+	listed, err := List(exec.CommandContext(ctx, "git", "-C", dir), dir)
+	isWritable := map[string]bool{"": false}
+	var config Config
+	for _, s := range listed {
+		if _, known := isWritable[s.File]; !known {
+			isWritable[s.File] = LeadsInto(s.File, writable)
+		}
+		config = append(config, Setting{s.Key, s.Value, s.Local || isWritable[s.File]})
+	}
+	return config, err
+}
+
+// Listed is a setting, and where git found it.
+type Listed struct {
+	Key, Value string
+	File       string // empty if it came from a variable
+	Local      bool   // it is the repository's own
+}
+
+// List has a git command, which has no subcommand yet, list all the settings that apply in its directory.
+func List(git *exec.Cmd, dir string) (all []Listed, err error) {
+	git.Args = append(git.Args, "config", "--list", "--null", "--show-scope", "--show-origin")
+	output, err := git.Output()
 	if failed, ok := errors.AsType[*exec.ExitError](err); ok && len(failed.Stderr) > 0 {
 		reason, _, _ := strings.Cut(string(failed.Stderr), "\n")
 		err = errors.New(reason)
@@ -41,21 +63,19 @@ func ReadConfig(dir string, writable []string) (Config, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read git's config in %s: %w", dir, err)
 	}
-	isWritable := map[string]bool{}
-	var config Config
 	for fields := strings.Split(string(output), "\x00"); len(fields) > 3; fields = fields[3:] {
 		scope, origin := fields[0], fields[1]
 		key, value, valued := strings.Cut(fields[2], "\n")
 		if !valued {
 			value = "true"
 		}
-		if _, known := isWritable[origin]; !known {
-			file, isFile := strings.CutPrefix(origin, "file:")
-			isWritable[origin] = isFile && LeadsInto(file, writable)
+		file, isFile := strings.CutPrefix(origin, "file:")
+		if !isFile {
+			file = ""
 		}
-		config = append(config, Setting{key, value, scope == "local" || scope == "worktree" || isWritable[origin]})
+		all = append(all, Listed{key, value, file, scope == "local" || scope == "worktree"})
 	}
-	return config, nil
+	return all, nil
 }
 
 // LeadsInto reports whether a path, or a link on its way, is in one of the directories.

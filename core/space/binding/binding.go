@@ -154,7 +154,7 @@ func (t Table) CleanOwnerOf(dir string) (Binding, bool) {
 
 // CheckHere refuses a space in a directory of a clean one, unless it is that space or stands on it.
 func (t Table) CheckHere(sp space.Space) error {
-	b, found := t.CleanAt(startOf(sp))
+	b, found := t.CleanOwnerOf(startOf(sp))
 	if !found || b.Space == sp.Name || b.Space == sp.On {
 		return nil
 	}

@@ -19,6 +19,7 @@ import (
 	"example.com/quarters/core/launch/lend/wire"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
+	"example.com/quarters/platform/work"
 )
 
 // emptyRepository is where git runs on the host, below the lender's own directory.
@@ -76,16 +77,22 @@ func (l *lender) record() error {
 	return os.WriteFile(wire.Record, data, 0o600)
 }
 
-func (l *lender) makeGitFiles(ready *wire.Ready) error {
+func (l *lender) findGitCore() error {
 	core, err := exec.Command("git", "--exec-path").Output()
 	if err != nil {
 		return fmt.Errorf("run git: %w", err)
 	}
 	l.gitCore = strings.TrimSuffix(string(core), "\n")
+	return nil
+}
+
+func (l *lender) makeGitFiles(ready *wire.Ready) (err error) {
+	coreFound := work.Start(l.findGitCore)
 	if l.IsWorkTree {
-		if l.project, err = hostgit.ReadProject(string(l.Project), statefile.Paths(l.Writable), l.Claims); err != nil {
-			return err
-		}
+		l.project, err = hostgit.ReadProject(string(l.Project), statefile.Paths(l.Writable), l.Claims)
+	}
+	if err := cmp.Or(coreFound(), err); err != nil {
+		return err
 	}
 	if l.project.GitDirs == nil {
 		ready.Notices = append(ready.Notices, "git has no remote to lend: the working directory is in no project's repository.")
