@@ -158,3 +158,13 @@ func TestAForkIsLentTheRemotesOfItsProject(t *testing.T) {
 		wantNone(t, f.exits(2, "rm", "s").stderr, "neither applied")
 	})
 }
+
+func TestAForkMadeWhileTheUserCommitsHasAWholeRepository(t *testing.T) {
+	t.Parallel()
+	w := newForkWorld(t)
+	w.sh(`(for i in $(seq 30); do echo $i >../new; mv ../new long; git commit -qam $i; sleep 0.03; done) &
+		for name in one two three; do quarters create $name --fork; done; wait $!`)
+	for _, name := range []string{"one", "two", "three"} {
+		w.inFork(name, "git fsck --no-dangling; git commit -qm mine --allow-empty")
+	}
+}
