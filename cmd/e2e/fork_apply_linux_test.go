@@ -174,3 +174,33 @@ func TestNothingOfAForksRepositoryRunsOrLeadsAnywhereOnTheHost(t *testing.T) {
 		w.sh("! git cat-file -e " + other)
 	}
 }
+
+func TestAForksDatabaseComesWithItsLog(t *testing.T) {
+	t.Parallel()
+	w := newForkWorld(t)
+	w.sh(`echo 'dev.db*' >>.gitignore; { printf 'SQLite format 3\0'; head -c 496 /dev/zero; } >dev.db; quarters create agent --fork`)
+	w.inFork(layerSpace, `printf '\067\177\006\202 of the fork' >dev.db-wal`)
+	w.wantFork("~dev.db?")
+	wantMentions(t, w.fork("apply", "--all"), "Nothing was applied")
+	w.fork("apply", "dev.db")
+	wantMentions(t, w.read("code/app/dev.db-wal"), "of the fork")
+	w.fork("undo")
+	w.sh("test ! -e dev.db-wal; head -c 512 /dev/zero >>dev.db")
+	w.forkFails(9, "apply", "dev.db")
+}
+
+func TestForksAndTheirRowsAreCompleted(t *testing.T) {
+	t.Parallel()
+	w := newFork(t)
+	w.sh("quarters create plain --layer; quarters exec agent touch new")
+	offered := func(words ...string) string {
+		before, _, _ := strings.Cut(w.ok(append([]string{"__complete", "fork"}, words...)...), ":")
+		return before
+	}
+	wantMentions(t, offered(""), layerSpace)
+	wantNone(t, offered(""), "plain")
+	wantText(t, offered(layerSpace, ""), "list\ndiff\napply\nbranch\nundo")
+	wantText(t, offered(layerSpace, "branch", ""), "")
+	w.fork("apply", strings.TrimSpace(offered(layerSpace, "apply", "")))
+	w.wantFork("")
+}

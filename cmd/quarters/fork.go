@@ -68,6 +68,9 @@ branch adds what the fork has not committed as a last commit, and changes no fil
 			return err
 		},
 		ValidArgsFunction: func(c *cobra.Command, args []string, word string) ([]string, cobra.ShellCompDirective) {
+			if len(args) == 0 {
+				return a.completeSpacesThat(isFork)(c, args, word)
+			}
 			if len(args) > 1 && args[1] != "diff" && args[1] != "apply" {
 				return nil, cobra.ShellCompDirectiveNoFileComp
 			}
@@ -158,3 +161,5 @@ func (f forkCall) branch() error {
 		out.hint("Merge it with: git merge %s", human.Visible(human.ShellWord(all[0].Branch)))
 	})
 }
+
+func isFork(sp space.Space) bool { return sp.Fork }

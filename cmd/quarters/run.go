@@ -50,7 +50,6 @@ Words after the command are the command's own.`,
 		forkName = name
 		return space.CheckName(name) // a script's unset variable must not let the agent into the real project
 	})
-	isFork := func(sp space.Space) bool { return sp.Fork }
 	_ = c.RegisterFlagCompletionFunc("fork", a.completeSpacesThat(isFork)) // it fails only for a flag that is not there
 	addOnFlag(a, c, &wanted.On)
 	addLaunchFlags(c, &req.Flags)

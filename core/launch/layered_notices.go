@@ -20,6 +20,9 @@ func (r *layeredLaunch) introduce(through settings.Shares, home *inventory.Surve
 			direct = append(direct, human.Tilde(share.Path, home.RealHome))
 		}
 	}
+	if r.Space.Fork {
+		r.notices.add("This is a fork, with a private copy of %s.", human.Tilde(string(r.Space.Project), home.RealHome))
+	}
 	if len(direct) == 0 {
 		r.notices.add("Writes to your home wait for review. Nothing in it passes through.")
 	} else {

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"example.com/quarters/core/home/tree"
@@ -53,6 +54,8 @@ type Pool struct {
 	batches []string
 	objects []object // sorted, which takes half the room of a map
 	spare   []string // objects that another copy stands in for
+	// sought has the objects that were looked for, by digest, in a pool that has not been listed.
+	sought *sync.Map
 }
 
 type object struct {
@@ -81,6 +84,31 @@ func Open(dir string) (*Pool, error) {
 	}
 	p.arrange()
 	return p, err
+}
+
+// OpenToRead is Open for a caller that reads only a few objects. It looks for each as it is needed, and lists none.
+func OpenToRead(dir string) (*Pool, error) {
+	batches, err := disk.List(dir)
+	p := &Pool{dir: dir, sought: &sync.Map{}}
+	for _, batch := range batches {
+		if batch.IsDir() {
+			p.batches = append(p.batches, dir+"/"+batch.Name())
+		}
+	}
+	return p, err
+}
+
+// seek finds the newest copy of an object.
+func (p *Pool) seek(sum Digest) *object {
+	known, isKnown := p.sought.Load(sum)
+	for batch := len(p.batches) - 1; !isKnown && batch >= 0; batch-- {
+		if o := (&object{sum: sum, batch: int32(batch)}); disk.Exists(p.pathOf(o)) {
+			known, _ = p.sought.LoadOrStore(sum, o)
+			isKnown = true
+		}
+	}
+	o, _ := known.(*object)
+	return o
 }
 
 // MoveIn adds a batch that is on the disk to the pool in dir. Its name must sort after the earlier ones.
@@ -152,6 +180,9 @@ func (p *Pool) number(sum Digest) (int, bool) {
 
 // find returns nil if there is no such object.
 func (p *Pool) find(sum Digest) *object {
+	if p.sought != nil {
+		return p.seek(sum)
+	}
 	if number, found := p.number(sum); found {
 		return &p.objects[number]
 	}

@@ -101,6 +101,9 @@ func (f *opened) checkBranchName(ctx context.Context, name string) error {
 // prepareAll finds the commit that each repository's branch is to be at, the outer ones first. The caller closes them, even after a failure.
 func (f *opened) prepareAll(ctx context.Context, name string) (all []*bringing, err error) {
 	files, err := f.scanCopy(ctx, f.record.Origin, nil)
+	if err == nil {
+		err = files.awaitIgnored()
+	}
 	if err != nil {
 		return nil, state.Damaged(f.space, err)
 	}

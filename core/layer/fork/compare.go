@@ -59,6 +59,9 @@ func (f *opened) compare(ctx context.Context, named []string) (*comparison, erro
 	if err := c.tryMerges(ctx); err != nil {
 		return nil, err
 	}
+	if err := c.awaitIgnored(); err != nil {
+		return nil, err
+	}
 	f.findFlags(ctx, c)
 	return c, nil
 }

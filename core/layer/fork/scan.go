@@ -3,14 +3,9 @@ package fork
 import (
 	"cmp"
 	"context"
-	"errors"
 	"maps"
-	"os/exec"
 	"path"
 	"slices"
-	"strings"
-	"sync"
-	"time"
 
 	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
@@ -19,10 +14,10 @@ import (
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/home/tree"
 	"example.com/quarters/core/layer/checkpoint"
-	"example.com/quarters/core/layer/fork/mirror"
 	"example.com/quarters/core/layer/fork/state"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
+	"example.com/quarters/platform/work"
 )
 
 // scanned is the copy beside one of its saved trees.
@@ -33,6 +28,8 @@ type scanned struct {
 	changed []string
 	// ignored has the tops of what git ignores, as far as that is among the changes.
 	ignored map[string]bool
+	// awaitIgnored must return before that is read. Git is asked while other work goes on.
+	awaitIgnored func() error
 	// leftOut was not looked into. unsaved are the changed paths in such a place that was named, of which the tree knows nothing.
 	leftOut, unsaved map[string]bool
 	unreadable       map[string]bool
@@ -47,11 +44,10 @@ const (
 // scanCopy compares the copy with a saved tree. It looks into what is left out only on the way to the named paths, and below them.
 func (f *opened) scanCopy(ctx context.Context, sum pool.Digest, named []string) (s scanned, err error) {
 	var trees []pool.Tree
-	loaded := sync.OnceValue(func() (err error) {
+	loaded := work.Start(func() (err error) {
 		trees, err = state.Trees(f.space, sum)
 		return err
 	})
-	go loaded() //nolint:errcheck // it is asked again below
 	root, err := disk.OpenDir(f.space.Copy())
 	if err != nil {
 		return s, fault.New(fault.Of(err).Kind, "the copy of %q cannot be read: %w", f.space.Name, err).
@@ -68,6 +64,12 @@ func (f *opened) scanCopy(ctx context.Context, sum pool.Digest, named []string) 
 		s = scanned{copy: liveFiles{root: f.space.Copy(), entries: listing.Entries, texts: map[string][]byte{}}, saved: trees[0]}
 		doubted := s.noteGaps(listing)
 		if err := f.findChanges(ctx, root, &s, doubted); err != nil {
+			return s, err
+		}
+		if len(doubted) == 0 {
+			return s, nil
+		}
+		if err := s.awaitIgnored(); err != nil {
 			return s, err
 		}
 		known := len(entered)
@@ -159,51 +161,7 @@ func (f *opened) findChanges(ctx context.Context, root disk.Dir, s *scanned, dir
 		}
 		s.changed = append(s.changed, d.Path)
 	}
-	ignored, err := f.ignoredNow(ctx, added)
-	maps.Copy(s.ignored, pathtable.SetOf(ignored))
-	f.exceptCommitted(s)
-	return err
-}
-
-// ignoredNow picks the paths that the copy's own ignore files name.
-func (f *opened) ignoredNow(ctx context.Context, paths []string) ([]string, error) {
-	const patience = 10 * time.Second // a run may have left a pipe where git reads a file
-	if len(paths) == 0 || f.record.Top() == nil {
-		return nil, nil
-	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	call := mirror.Call{Args: []string{"check-ignore", "--no-index", "-z", "--stdin"}, WorkTree: f.space.Copy()}
-	call.Input = "./" + strings.Join(paths, "\x00./") + "\x00" // a leading colon would be magic
-	output, err := mirror.Git{Host: f.store.Beneath(f.space).Host, Dir: state.EmptyGitDir(f.space)}.Run(ctx, call)
-	const noneIgnored = 1
-	if failed, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || failed.ExitCode() != noneIgnored) {
-		return nil, fault.New(fault.System, "cannot tell which files of %q git ignores: %w", f.space.Name, err).
-			WithHint("try again, or check the .gitignore files in %s", human.ShellWord(f.space.Copy()))
-	}
-	ignored := mirror.Fields(output)
-	for i, path := range ignored {
-		ignored[i] = strings.TrimPrefix(path, "./")
-	}
-	return ignored, nil
-}
-
-// exceptCommitted stops counting as ignored the files that the fork has committed all the same, and so the directories above them.
-func (f *opened) exceptCommitted(s *scanned) {
-	committed := map[string]bool{}
-	for _, path := range statefile.Paths(f.record.Seen.Added) {
-		if pathtable.AtOrBelow(s.ignored, path) {
-			committed[path] = true
-			pathtable.AddParents(committed, path)
-		}
-	}
-	if len(committed) == 0 {
-		return
-	}
-	for _, path := range s.changed {
-		if pathtable.AtOrBelow(s.ignored, path) {
-			s.ignored[path] = true
-		}
-	}
-	maps.DeleteFunc(s.ignored, func(path string, _ bool) bool { return committed[path] })
+	found := *s
+	s.awaitIgnored = work.Start(func() error { return f.completeIgnored(ctx, found, added) })
+	return nil
 }

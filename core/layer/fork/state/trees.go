@@ -19,7 +19,7 @@ func stagedDir(sp space.Space) string { return sp.ForkDir() + "/objects.new" }
 
 // Trees reads the saved trees with those digests.
 func Trees(sp space.Space, sums ...pool.Digest) (trees []pool.Tree, err error) {
-	objects, err := pool.Open(poolDir(sp))
+	objects, err := pool.OpenToRead(poolDir(sp))
 	if err != nil {
 		return nil, err
 	}
