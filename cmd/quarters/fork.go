@@ -133,6 +133,7 @@ type branchJSON struct {
 	Commits     int      `json:"commits"`
 	Uncommitted int      `json:"uncommitted"`
 	Filtered    []string `json:"filtered,omitempty"`
+	Nested      []string `json:"nested,omitempty"`
 	Moved       bool     `json:"moved"`
 }
 
@@ -154,8 +155,8 @@ func (f forkCall) branch() error {
 	return f.emit(result, func(out *printer) {
 		for _, b := range all {
 			out.line("%s", human.Visible(b.InWords()))
-			if len(b.Filtered) > 0 {
-				out.line("Files that git filters come only as the fork committed them: %s.", human.Visible(human.List(b.Filtered, 5)))
+			for _, caution := range b.Cautions() {
+				out.line("%s", human.Visible(caution))
 			}
 		}
 		out.hint("Merge it with: git merge %s", human.Visible(human.ShellWord(all[0].Branch)))

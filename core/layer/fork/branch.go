@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
+	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/layer/fork/mirror"
 	"example.com/quarters/core/layer/fork/state"
 	"example.com/quarters/core/space"
@@ -27,7 +29,9 @@ type Branched struct {
 	Uncommitted int
 	// Filtered are the files, as ~/x, that git would pass through a program such as Git LFS. They come only as they were committed.
 	Filtered []string
-	Moved    bool // false if the branch was there already, just so
+	// Nested are the repositories, as ~/x, that the fork has added inside this one. Their files and commits do not come.
+	Nested []string
+	Moved  bool // false if the branch was there already, just so
 }
 
 // bringing is one repository on its way to the real one.
@@ -161,7 +165,25 @@ func (f *opened) checkMovable(ctx context.Context, b *bringing) error {
 	if slices.Contains(strings.Split(workTrees, "\n"), "branch refs/heads/"+b.Branch) {
 		return fault.New(fault.Conflict, "the branch %s is checked out, so it was left as it is", b.Branch).WithHint("switch to another first; or %s", another)
 	}
+	if b.isBeingReworked() {
+		return fault.New(fault.Conflict, "you are rebasing or bisecting the branch %s, so it was left as it is", b.Branch).WithHint("finish that first; or %s", another)
+	}
 	return err
+}
+
+// isBeingReworked reports a real branch that a work tree has left for a while, and will come back to.
+func (b *bringing) isBeingReworked() bool {
+	common := string(b.repository.Real)
+	linked, _ := filepath.Glob(pathtable.Escape(common) + "/worktrees/*") // the pattern is well formed
+	for _, dir := range append(linked, common) {
+		for _, file := range []string{"rebase-merge/head-name", "rebase-apply/head-name", "BISECT_START"} {
+			name, _ := disk.Read(dir+"/"+file, disk.LongestPath) // mostly there is none
+			if strings.TrimPrefix(strings.TrimSpace(string(name)), "refs/heads/") == b.Branch {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // fetch gives the real repository the objects, each of which git checks.
@@ -221,4 +243,16 @@ func (b Branched) InWords() string {
 		return fmt.Sprintf("The branch %s in %s is up to date, with %s.", b.Branch, b.Repository, has)
 	}
 	return fmt.Sprintf("The branch %s in %s now has %s.", b.Branch, b.Repository, has)
+}
+
+// Cautions say what the branch lacks, a sentence each.
+func (b Branched) Cautions() (sentences []string) {
+	const mostNamed = 5
+	if len(b.Filtered) > 0 {
+		sentences = append(sentences, "Files that git filters come only as the fork committed them: "+human.List(b.Filtered, mostNamed)+".")
+	}
+	if len(b.Nested) > 0 {
+		sentences = append(sentences, "These are repositories of their own, and stay in the fork: "+human.List(b.Nested, mostNamed)+".")
+	}
+	return sentences
 }

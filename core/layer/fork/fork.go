@@ -7,11 +7,14 @@ package fork
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
+	"time"
 
+	"example.com/quarters/core/fault"
 	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/home/secret"
 	"example.com/quarters/core/layer"
@@ -20,6 +23,7 @@ import (
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/lease"
 	"example.com/quarters/core/text/human"
+	"example.com/quarters/platform/lock"
 )
 
 // Commit is one that a fork has made.
@@ -96,11 +100,28 @@ func openToChange(ctx context.Context, store space.Store, sp space.Space) (f *op
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	if f, l, err = open(ctx, store, sp); err != nil {
+	turn, err := awaitTurn(sp)
+	if err == nil {
+		f, l, err = open(ctx, store, sp)
+	}
+	if err != nil {
+		turn.Release()
 		shared.Release()
 		return nil, nil, nil, err
 	}
-	return f, l, func() { l.Close(); shared.Release() }, nil
+	return f, l, func() { l.Close(); turn.Release(); shared.Release() }, nil
+}
+
+// awaitTurn keeps the other forks of a project from changing it meanwhile.
+func awaitTurn(sp space.Space) (*lock.Lock, error) {
+	turn, err := lock.Within(string(sp.Project), lock.Exclusive, time.Minute)
+	switch {
+	case errors.Is(err, lock.ErrBusy):
+		return nil, fault.New(fault.SpaceActive, "another command has kept %s locked for a minute", sp.Project).WithHint("try again when it has ended")
+	case err != nil:
+		return nil, nil // the project has gone, which a later step says, or its file system has no locks
+	}
+	return turn, nil
 }
 
 func (f *opened) changes(ctx context.Context, choice Choice) (*Changes, error) {

@@ -66,14 +66,38 @@ func (f *opened) pathsToCommit(ctx context.Context, b *bringing, files scanned) 
 		}
 	}
 	slices.SortFunc(candidates, tree.Compare)
+	newWorkTreeOf := f.newWorkTrees()
 	for _, path := range slices.Compact(candidates) {
 		was, now := files.saved.Find(path), files.copy.entries.Find(path)
 		isFile := now.IsLeaf() || was.IsLeaf() || (was == nil && now == nil)
-		if isFile && f.workTreeOf(path) == top {
+		if !isFile || f.workTreeOf(path) != top {
+			continue
+		}
+		// Git stops at another repository too.
+		if inner := newWorkTreeOf(path); inner == "" {
 			paths = append(paths, strings.TrimPrefix(path, top+"/"))
+		} else if name := f.name(inner); !slices.Contains(b.Nested, name) {
+			b.Nested = append(b.Nested, name)
 		}
 	}
 	return paths, err
+}
+
+// newWorkTrees returns a function that gives, for a path, the outermost work tree around it that the fork has added or that
+// it was not made with. That is empty if there is none.
+func (f *opened) newWorkTrees() func(path string) string {
+	hasGit := map[string]bool{}
+	return func(path string) (found string) {
+		for dir, known := path, f.workTreeOf(path); dir != known && dir != "."; dir = pathtable.Parent(dir) {
+			if _, looked := hasGit[dir]; !looked {
+				hasGit[dir] = f.statusInCopy(dir+"/.git").Mode != 0
+			}
+			if hasGit[dir] {
+				found = dir
+			}
+		}
+		return found
+	}
 }
 
 // workTreeOf gives the innermost one that holds a path.

@@ -20,6 +20,8 @@ type Unkept struct {
 	Commits int
 	Stash   bool
 	Files   []string // as ~/x; those that no commit has
+	// Repositories are those that it has added, as ~/x. No apply and no branch brings their commits.
+	Repositories []string
 	// Trouble says why there may be more.
 	Trouble error
 }
@@ -44,7 +46,7 @@ func FindUnkept(ctx context.Context, store space.Store, sp space.Space) (u Unkep
 		if err == nil {
 			uncommitted[top], err = b.uncommitted(ctx)
 		}
-		u.Trouble = cmp.Or(u.Trouble, err)
+		u.Trouble, u.Repositories = cmp.Or(u.Trouble, err), append(u.Repositories, b.Nested...)
 	}
 	for _, row := range c.Rows {
 		path := c.pathOf(row)
@@ -118,6 +120,9 @@ func (u Unkept) InWords() string {
 	}
 	if len(u.Files) > 0 {
 		parts = append(parts, "changes to "+human.List(u.Files, 10))
+	}
+	if len(u.Repositories) > 0 {
+		parts = append(parts, "whatever is only in "+human.List(u.Repositories, 10))
 	}
 	if u.Trouble != nil {
 		parts = append(parts, fmt.Sprintf("work that could not be checked (%v)", u.Trouble))

@@ -46,8 +46,12 @@ func Transact(ctx context.Context, l *layer.Layer, plan journal.Plan) error {
 			WithHint("mend the cause, and the next command on this space finishes the job")
 	}
 	if path, skipped := j.FirstSkipped(); skipped {
+		command := "home"
+		if purpose, _ := plan.Purpose.(Purpose); purpose.Fork {
+			command = "fork"
+		}
 		return fault.New(fault.Conflict, "%s changed at the last moment and was left alone; the rest was done", path).
-			WithHint("see what waits with: quarters home %s", l.Space.Name)
+			WithHint("see what waits with: quarters %s %s", command, l.Space.Name)
 	}
 	return nil
 }

@@ -141,8 +141,8 @@ func BringBranch(d *session.Desk, sp space.Space) tea.Cmd {
 func describeBranches(all []fork.Branched) (text widget.Text) {
 	for _, b := range all {
 		text.Add(theme.Plain, b.InWords())
-		if len(b.Filtered) > 0 {
-			text.Add(theme.Caution, "Files that git filters come only as the fork committed them: "+human.List(b.Filtered, 5)+".")
+		for _, caution := range b.Cautions() {
+			text.Add(theme.Caution, caution)
 		}
 		text.Gap()
 	}

@@ -44,6 +44,9 @@ func (g *Gateway) noteRefusal(to netip.AddrPort) {
 	if isOwn && !g.hostListensOn(to.Port()) {
 		return
 	}
+	if isOwn {
+		go g.awaitServer()
+	}
 	g.mu.Lock()
 	c := g.identify(to)
 	g.mu.Unlock()

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"example.com/quarters/core/base/settings/netrule"
 	"example.com/quarters/core/launch/network/outbound"
@@ -37,6 +38,7 @@ type Gateway struct {
 	outside   Outside
 	changed   func() // must not block
 	sending   atomic.Int32
+	awaiting  atomic.Bool // a server inside
 
 	mu      sync.Mutex
 	rules   []netrule.Rule
@@ -107,6 +109,23 @@ func (g *Gateway) NoteServers(servers []netip.AddrPort) {
 	defer g.mu.Unlock()
 	for _, server := range servers {
 		g.serving[server.Port()] = true
+	}
+}
+
+// awaitServer looks for servers often, for a while. A test that waits for its own server may end between two of the usual looks.
+func (g *Gateway) awaitServer() {
+	const looks, pause = 400, 5 * time.Millisecond
+	if !g.awaiting.CompareAndSwap(false, true) {
+		return
+	}
+	defer g.awaiting.Store(false)
+	for range looks {
+		servers, err := g.namespace.Servers()
+		if err != nil {
+			return
+		}
+		g.NoteServers(servers)
+		time.Sleep(pause)
 	}
 }
 

@@ -98,6 +98,13 @@ func TestOneLocalServiceOpensNothingElse(t *testing.T) {
 	w.wantRecord(w.run, "localhost:5432 allowed 2", "localhost:22 no_rule 1", "127.0.0.2:5432 no_rule 1", "example.com:5432 no_rule 1", "192.0.2.1:5432 no_rule 1")
 }
 
+func TestANameForTheLoopbackAddressStaysInsideWhateverRuleCoversIt(t *testing.T) {
+	w := newWorld(t, "* dev.test:22", nil)
+	w.wantReached(false, "dev.test:22")
+	w.wantOutside("", "")
+	w.wantRecord(w.run, "localhost:22 no_rule 1") // whose remedy works
+}
+
 func TestAServerInsideNeedsNoRule(t *testing.T) {
 	w := newWorld(t, "db.test:5432", nil)
 	w.wantReached(false, "localhost:22") // as a script does that waits for the server

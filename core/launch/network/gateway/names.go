@@ -25,7 +25,7 @@ func (g *Gateway) resolve(name netrule.Host, resolver netip.Addr) []netip.Addr {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	// People put such names in /etc/hosts for their own dev servers.
-	if isLoopback && len(g.inletsTo(name, resolver)) == 0 {
+	if isLoopback && !g.leadsToHost(name) {
 		return netrule.Localhost.Addresses()
 	}
 	entry := asked{name: name}
@@ -40,6 +40,12 @@ func (g *Gateway) resolve(name netrule.Host, resolver netip.Addr) []netip.Addr {
 		return nil
 	}
 	return []netip.Addr{address}
+}
+
+// leadsToHost reports a name that may reach the host's own loopback address: that of a base URL, or of a proxy.
+func (g *Gateway) leadsToHost(name netrule.Host) bool {
+	isProxy := slices.ContainsFunc(g.proxies(), func(proxy netrule.Target) bool { return proxy.Host == name })
+	return isProxy || slices.ContainsFunc(g.grants, func(grant netrule.Grant) bool { return grant.Covers(name) && grant.Reach == netrule.Local })
 }
 
 // reply builds the answer to a query, or returns nil for a message that is none. Only addresses are ever given.

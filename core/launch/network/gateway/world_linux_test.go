@@ -44,7 +44,7 @@ func newWorld(t *testing.T, rules string, env hostenv.Env) *world {
 	}
 	outside := Outside{
 		World: outbound.World{LookUp: w.lookUpOutside, Connect: w.connectOutside}, Servers: w.host.Servers,
-		LoopbackNames: func() map[netrule.Host]bool { return map[netrule.Host]bool{"dev.test": true, "sly.example.com": true} },
+		LoopbackNames: func() map[netrule.Host]bool { return map[netrule.Host]bool{"dev.test": true} },
 	}
 	var err error
 	w.Gateway, err = Open(w.inside, outside, rulesOf(t, rules), func() {})

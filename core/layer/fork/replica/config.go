@@ -74,6 +74,7 @@ func ownSettings(r state.Repository) []gitconfig.Setting {
 		return own
 	}
 	return append(own,
+		gitconfig.Set("fetch.recurseSubmodules", "false"), // the user's commits may name submodule commits that no server has
 		gitconfig.Set("remote."+HostRemote+".url", HostURL),
 		gitconfig.Set("remote."+HostRemote+".pushurl", "/nothing-can-be-pushed-to-the-host"),
 		gitconfig.Set("remote."+HostRemote+".fetch", "+refs/heads/*:refs/remotes/"+HostRemote+"/*"))
