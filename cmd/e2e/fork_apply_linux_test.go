@@ -7,7 +7,8 @@ import (
 
 func TestAForksFilesAreAppliedMergedAndUndone(t *testing.T) {
 	t.Parallel()
-	w := newFork(t)
+	w := newForkWorld(t)
+	w.sh("git add notes; git commit -qm notes notes; quarters create agent --fork")
 	shell := w.shellIn(layerSpace)
 	inRun := func(script string) {
 		wantText(t, shell.ask("{ "+script+"; } >/dev/null 2>&1 && echo done || echo failed"), "done")

@@ -105,7 +105,7 @@ func forkFaultCases() []faultCase {
 			}
 		}
 	}
-	const create, work, apply = "create agent --fork", "exec agent -- sh -ec '" + wreckProject + "'", "fork agent apply --all"
+	const create, work, apply = "create agent --fork", "exec agent -- sh -ec '" + wreckProject + "'", "fork agent apply notes main.go added"
 	return []faultCase{
 		{"fork-create", after(), strings.Fields(create)},
 		{"fork-apply", after(create, work), strings.Fields(apply)},

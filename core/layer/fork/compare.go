@@ -30,6 +30,8 @@ type comparison struct {
 	flags map[string][]flag
 	// merges has the items that the user has edited too, elsewhere in the file.
 	merges map[string]bool
+	// losses has the paths at which the fork takes back what the user had not committed.
+	losses map[string]loss
 }
 
 // flag is a reason to bring a path only when it is named.
@@ -44,6 +46,7 @@ const (
 	runsOnOpening  = project.RunsOnOpening
 	hasPlaceholder = project.GainedPlaceholder
 	leadsOut       = "is a link that leads out of the project"
+	losesWork      = "takes back what you had not committed"
 )
 
 func (f *opened) compare(ctx context.Context, named []string) (*comparison, error) {
@@ -60,6 +63,9 @@ func (f *opened) compare(ctx context.Context, named []string) (*comparison, erro
 		return nil, err
 	}
 	if err := c.awaitIgnored(); err != nil {
+		return nil, err
+	}
+	if c.losses, err = f.findLosses(ctx, s, c.actual); err != nil {
 		return nil, err
 	}
 	f.findFlags(ctx, c)
@@ -129,6 +135,9 @@ func (f *opened) findFlags(ctx context.Context, c *comparison) {
 		if ignoredTop != "" {
 			return append(flags, flag{isIgnored, ignoredTop})
 		}
+		if c.losses[d.Path] != noLoss {
+			flags = append(flags, flag{losesWork, c.topOfDeletion(d.Path)})
+		}
 		if d.Was.Is(disk.Symlink) && !c.staysInside(d.Was) {
 			flags = append(flags, flag{leadsOut, d.Path})
 		}
@@ -142,6 +151,20 @@ func (f *opened) findFlags(ctx context.Context, c *comparison) {
 			c.flags[c.Items[i].Path] = flags
 		}
 	}
+}
+
+// topOfDeletion gives the outermost directory that the fork has deleted along with a path, or else the path.
+func (c *comparison) topOfDeletion(path string) string {
+	for pathtable.Parent(path) != "." && !c.copy.entries.Has(pathtable.Parent(path)) {
+		path = pathtable.Parent(path)
+	}
+	return path
+}
+
+// isOwnWork is false for an item that git ignores, or that only takes back what the user had not committed.
+func (c *comparison) isOwnWork(d pool.Difference) bool {
+	isFile := d.Was.IsLeaf() || d.Now.IsLeaf()
+	return isFile && c.ignoredTop(d.Path) == "" && c.losses[d.Path] != lossAlone
 }
 
 func (c *comparison) staysInside(link *tree.Entry) bool {

@@ -41,7 +41,7 @@ func FindUnkept(ctx context.Context, store space.Store, sp space.Space) (u Unkep
 	uncommitted := map[string]map[string]bool{}
 	for _, b := range all {
 		top := string(b.repository.Path)
-		waits := slices.ContainsFunc(c.Items, func(d pool.Difference) bool { return c.ignoredTop(d.Path) == "" && c.workTreeOf(d.Path) == top })
+		waits := slices.ContainsFunc(c.Items, func(d pool.Difference) bool { return c.isOwnWork(d) && c.workTreeOf(d.Path) == top })
 		err := u.countCommits(ctx, b, waits)
 		if err == nil {
 			uncommitted[top], err = b.uncommitted(ctx)

@@ -114,9 +114,10 @@ func Terminated(items []string) string {
 	return text.String()
 }
 
-// The modes of an edit, beside that of a plain file.
+// The modes of an edit.
 const (
 	Absent    = "000000"
+	Plain     = "100644"
 	Program   = "100755"
 	Link      = "120000"
 	Submodule = "160000"

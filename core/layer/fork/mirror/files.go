@@ -1,0 +1,72 @@
+package mirror
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"example.com/quarters/core/home/tree"
+	"example.com/quarters/platform/disk"
+)
+
+// Files gives what a commit has at some paths, and maybe at others. An empty name stands for a commit with nothing in it.
+func (g Git) Files(ctx context.Context, commit string, paths []string) (map[string]Edit, error) {
+	const mostNamed = 200 // git tries each name on each entry, and a command line has a limit
+	files := map[string]Edit{}
+	if commit == "" {
+		return files, nil
+	}
+	args := []string{"--literal-pathspecs", "ls-tree", "-r", "-z", "--full-tree", commit, "--"}
+	if len(paths) <= mostNamed {
+		args = append(args, paths...)
+	}
+	output, err := g.Run(ctx, Call{Args: args})
+	for _, line := range Fields(output) {
+		about, path, _ := strings.Cut(line, "\t")
+		if words := strings.Fields(about); len(words) == 3 {
+			files[path] = Edit{Path: path, Mode: words[0], ID: words[2]}
+		}
+	}
+	return files, err
+}
+
+// Index has, by path, the files that git last checked out or added. It tells that a file holds a blob
+// where the bytes cannot, because a filter such as Git LFS stands between the two.
+type Index map[string]indexed
+
+type indexed struct {
+	id         string
+	modifiedNS int64
+	size       uint32
+}
+
+// Index reads that of the git directory. It is empty if git cannot.
+func (g Git) Index(ctx context.Context) Index {
+	output, _ := g.Run(ctx, Call{Args: []string{"ls-files", "-z", "--stage", "--debug"}, WorkTree: g.Dir})
+	index := Index{}
+	for output != "" {
+		var line string
+		line, output, _ = strings.Cut(output, "\x00")
+		about, path, _ := strings.Cut(line, "\t")
+		// Five lines follow: ctime, mtime, the device, the owner, and the size.
+		words, details := strings.Fields(about), strings.SplitN(output, "\n", 6)
+		if len(words) != 3 || len(details) != 6 {
+			break
+		}
+		output = details[5]
+		var seconds, nanoseconds int64
+		var size uint32
+		if _, err := fmt.Sscanf(details[1]+details[4], " mtime: %d:%d size: %d", &seconds, &nanoseconds, &size); err == nil {
+			index[path] = indexed{id: words[1], modifiedNS: seconds*1e9 + nanoseconds, size: size}
+		}
+	}
+	return index
+}
+
+// Has reports whether git tracks a path.
+func (x Index) Has(path string) bool { return x[path].id != "" }
+
+// Vouches reports whether git took a file for that blob, and nothing has written to it since.
+func (x Index) Vouches(blob Edit, file *tree.Entry) bool {
+	return file.Is(disk.Regular) && x[blob.Path] == indexed{id: blob.ID, modifiedNS: file.Modified.Nanoseconds(), size: uint32(file.Size)}
+}
