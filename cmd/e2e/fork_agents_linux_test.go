@@ -72,10 +72,10 @@ func TestARealAgentResumesOnlyItsOwnForksSession(t *testing.T) {
 				s.finish()
 			}
 			work(w.agentInFork(t, layerSpace, agent, agent.start), "in-the-first")
-			work(w.startAgent(t, "exec "+agent.start), "on-the-host")
+			work(w.startAgent(t, "exec env "+agent.variables+" "+agent.start), "on-the-host")
 			work(w.agentInFork(t, "other", agent, agent.start), "in-the-other")
 			resume(w.agentInFork(t, layerSpace, agent, agent.resume), "in-the-first")
-			resume(w.startAgent(t, "exec "+agent.resume), "on-the-host")
+			resume(w.startAgent(t, "exec env "+agent.variables+" "+agent.resume), "on-the-host")
 			w.wantWaiting()
 		})
 	}

@@ -205,3 +205,15 @@ func TestForksAndTheirRowsAreCompleted(t *testing.T) {
 	w.fork("apply", strings.TrimSpace(offered(layerSpace, "apply", "")))
 	w.wantFork("")
 }
+
+func TestAForkMayAddAndRemoveSubmodules(t *testing.T) {
+	t.Parallel()
+	w := newForkWorld(t)
+	w.sh(`git config --global protocol.file.allow always; git init -q ../lib; (cd ../lib; touch file; git add .; git commit -qm lib)
+		git submodule -q add ../lib old; git commit -qm old; quarters create agent --fork`)
+	w.inFork(layerSpace, `git rm -q old; git submodule -q add ../lib new; git commit -qm swap; git clone -q ../lib cloned`)
+	w.wantFork("[swap] ~.gitmodules? -old/file +cloned/file? +new/file?")
+	wantNone(t, w.fork("branch"), "last one", "app/old")
+	wantMentions(t, w.sh("git ls-tree agent new"), "160000 commit")
+	wantMentions(t, w.exits(2, "rm", layerSpace).stderr, "~/code/app/cloned")
+}

@@ -22,6 +22,7 @@ type Batch struct {
 	dir    disk.Dir
 	drafts atomic.Int64
 	last   []record
+	clones func() bool // reports whether its file system has reflinks
 
 	mu    sync.Mutex
 	added map[Digest]bool
@@ -35,7 +36,8 @@ func (p *Pool) NewBatch(path string) (*Batch, error) {
 		return nil, err
 	}
 	dir, err := disk.OpenDir(path)
-	return &Batch{pool: p, dir: dir, added: map[Digest]bool{}}, err
+	clones := sync.OnceValue(func() bool { return disk.CanClone(path) })
+	return &Batch{pool: p, dir: dir, added: map[Digest]bool{}, clones: clones}, err
 }
 
 // Close releases the batch's directory.
@@ -104,7 +106,9 @@ func (b *Batch) addBytes(ctx context.Context, data []byte, contents int64) (Dige
 func (b *Batch) addFile(ctx context.Context, root disk.Dir, e *tree.Entry, meter *tree.Meter) (r record, err error) {
 	buf, draft := tree.Borrow(), ""
 	defer buf.Return()
-	small := e.Size <= int64(len(buf))
+	// A small file is written from memory, unless a reflink would save more than a few blocks.
+	const worthCloning = 16 << 10
+	small := e.Size < worthCloning || (e.Size <= int64(len(buf)) && !b.clones())
 	data := buf[:0]
 	err = tree.Read(root, e, func(source tree.Source) (err error) {
 		r = record{Entry: e}

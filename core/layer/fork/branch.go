@@ -114,6 +114,9 @@ func (f *opened) prepareAll(ctx context.Context, name string) (all []*bringing, 
 	// A commit names those of its submodules, so they go first.
 	for i := range slices.Backward(f.record.Repositories) {
 		r := &f.record.Repositories[i]
+		if r.Path != "." && !files.workTrees[string(r.Path)] {
+			continue // the fork has removed that submodule
+		}
 		m, err := mirror.Open(ctx, f.store, f.space, *r)
 		if errors.Is(err, mirror.ErrNoRepository) && r.Path != "." {
 			continue

@@ -42,11 +42,12 @@ type flag struct {
 
 // The reasons.
 const (
-	isIgnored      = "is ignored by git"
-	runsOnOpening  = project.RunsOnOpening
-	hasPlaceholder = project.GainedPlaceholder
-	leadsOut       = "is a link that leads out of the project"
-	losesWork      = "takes back what you had not committed"
+	isIgnored         = "is ignored by git"
+	runsOnOpening     = project.RunsOnOpening
+	hasPlaceholder    = project.GainedPlaceholder
+	leadsOut          = "is a link that leads out of the project"
+	losesWork         = "takes back what you had not committed"
+	inOtherRepository = "is in a repository of its own"
 )
 
 func (f *opened) compare(ctx context.Context, named []string) (*comparison, error) {
@@ -137,6 +138,9 @@ func (f *opened) findFlags(ctx context.Context, c *comparison) {
 		}
 		if c.losses[d.Path] != noLoss {
 			flags = append(flags, flag{losesWork, c.topOfDeletion(d.Path)})
+		}
+		if top := f.otherWorkTreeOf(c.scanned, d.Path); top != "" {
+			flags = append(flags, flag{inOtherRepository, top})
 		}
 		if d.Was.Is(disk.Symlink) && !c.staysInside(d.Was) {
 			flags = append(flags, flag{leadsOut, d.Path})

@@ -66,7 +66,6 @@ func (f *opened) pathsToCommit(ctx context.Context, b *bringing, files scanned) 
 		}
 	}
 	slices.SortFunc(candidates, tree.Compare)
-	newWorkTreeOf := f.newWorkTrees()
 	for _, path := range slices.Compact(candidates) {
 		was, now := files.saved.Find(path), files.copy.entries.Find(path)
 		isFile := now.IsLeaf() || was.IsLeaf() || (was == nil && now == nil)
@@ -74,30 +73,13 @@ func (f *opened) pathsToCommit(ctx context.Context, b *bringing, files scanned) 
 			continue
 		}
 		// Git stops at another repository too.
-		if inner := newWorkTreeOf(path); inner == "" {
+		if inner := f.otherWorkTreeOf(files, path); inner == "" {
 			paths = append(paths, strings.TrimPrefix(path, top+"/"))
 		} else if name := f.name(inner); !slices.Contains(b.Nested, name) {
 			b.Nested = append(b.Nested, name)
 		}
 	}
 	return paths, err
-}
-
-// newWorkTrees returns a function that gives, for a path, the outermost work tree around it that the fork has added or that
-// it was not made with. That is empty if there is none.
-func (f *opened) newWorkTrees() func(path string) string {
-	hasGit := map[string]bool{}
-	return func(path string) (found string) {
-		for dir, known := path, f.workTreeOf(path); dir != known && dir != "."; dir = pathtable.Parent(dir) {
-			if _, looked := hasGit[dir]; !looked {
-				hasGit[dir] = f.statusInCopy(dir+"/.git").Mode != 0
-			}
-			if hasGit[dir] {
-				found = dir
-			}
-		}
-		return found
-	}
 }
 
 // workTreeOf gives the innermost one that holds a path.
@@ -108,6 +90,16 @@ func (f *opened) workTreeOf(path string) string {
 		}
 	}
 	return "."
+}
+
+// otherWorkTreeOf gives the top of a work tree around a path that is none of the project's, such as one that a run has cloned.
+func (f *opened) otherWorkTreeOf(files scanned, path string) (top string) {
+	for dir, own := path, f.workTreeOf(path); dir != own; dir = pathtable.Parent(dir) {
+		if files.workTrees[dir] {
+			top = dir
+		}
+	}
+	return top
 }
 
 // layOut gives git those files, and the attributes that say how to store them, in a directory that no run can change under it.

@@ -33,11 +33,14 @@ type scanned struct {
 	// leftOut was not looked into. unsaved are the changed paths in such a place that was named, of which the tree knows nothing.
 	leftOut, unsaved map[string]bool
 	unreadable       map[string]bool
+	// workTrees are the directories that have a .git.
+	workTrees map[string]bool
 }
 
 // Why a scan of the copy passes over a directory.
 const (
 	isLeftOut        = "left out"
+	isRepository     = "repository"
 	looksRebuildable = "looks rebuildable"
 )
 
@@ -97,7 +100,7 @@ func (f *opened) list(ctx context.Context, root disk.Dir, named []string, entere
 	sift := func(e *tree.Entry) string {
 		switch {
 		case gitdir.IsGitName(path.Base(e.Path)):
-			return tree.Forget
+			return isRepository
 		case leftOut[e.Path] && !isNamed(e.Path), len(named) > 0 && pathtable.AtOrBelow(leftOut, e.Path) && !bearsOnNamed(e.Path):
 			return isLeftOut
 		}
@@ -115,8 +118,11 @@ func (f *opened) list(ctx context.Context, root disk.Dir, named []string, entere
 // noteGaps sorts what the listing lacks, and returns the directories that it left out on their looks alone.
 func (s *scanned) noteGaps(listing tree.Listing) (doubted []string) {
 	s.leftOut, s.unreadable = map[string]bool{}, pathtable.SetOf(slices.Collect(maps.Keys(listing.Shut)))
+	s.workTrees = map[string]bool{}
 	for _, note := range listing.Skipped {
 		switch note.Reason {
+		case isRepository:
+			s.workTrees[pathtable.Parent(note.Path)] = true
 		case looksRebuildable:
 			s.leftOut[note.Path], doubted = true, append(doubted, note.Path)
 		case isLeftOut:
