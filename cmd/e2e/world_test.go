@@ -48,7 +48,10 @@ func shortTempDir(t testing.TB) string {
 	t.Helper()
 	dir, err := os.MkdirTemp("/tmp", "q")
 	must(t, err)
-	t.Cleanup(func() { must(t, disk.RemoveTree(dir)) })
+	t.Cleanup(func() {
+		// A keeper may still be putting its run on record.
+		eventually(t, "the removal of "+dir, func() bool { return disk.RemoveTree(dir) == nil })
+	})
 	dir, err = filepath.EvalSymlinks(dir)
 	must(t, err)
 	return dir
