@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,24 +14,8 @@ import (
 	"example.com/quarters/core/layer/fork/mirror"
 	"example.com/quarters/core/layer/fork/state"
 	"example.com/quarters/core/space"
-	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
 )
-
-// Branched is what Branch did in one repository.
-type Branched struct {
-	Repository string // its work tree, as ~/x
-	Branch     string
-	Tip        string
-	Commits    int // that the fork has made
-	// Uncommitted is how many files the last commit has, if one was added for what the fork has not committed.
-	Uncommitted int
-	// Filtered are the files, as ~/x, that git would pass through a program such as Git LFS. They come only as they were committed.
-	Filtered []string
-	// Nested are the repositories, as ~/x, that the fork has added inside this one. Their files and commits do not come.
-	Nested []string
-	Moved  bool // false if the branch was there already, just so
-}
 
 // bringing is one repository on its way to the real one.
 type bringing struct {
@@ -234,28 +217,4 @@ func (f *opened) move(ctx context.Context, b *bringing) error {
 func (b *bringing) identity() []string {
 	name, email := cmp.Or(b.repository.Name, "Quarters"), cmp.Or(b.repository.Email, "quarters@localhost")
 	return []string{"GIT_AUTHOR_NAME=" + name, "GIT_AUTHOR_EMAIL=" + email, "GIT_COMMITTER_NAME=" + name, "GIT_COMMITTER_EMAIL=" + email}
-}
-
-// InWords says what the branch has, in a sentence.
-func (b Branched) InWords() string {
-	has := human.Count(b.Commits, "commit") + " of the fork's"
-	if b.Uncommitted > 0 {
-		has += ", and a last one with " + human.Count(b.Uncommitted, "file") + " that it has not committed"
-	}
-	if !b.Moved {
-		return fmt.Sprintf("The branch %s in %s is up to date, with %s.", b.Branch, b.Repository, has)
-	}
-	return fmt.Sprintf("The branch %s in %s now has %s.", b.Branch, b.Repository, has)
-}
-
-// Cautions say what the branch lacks, a sentence each.
-func (b Branched) Cautions() (sentences []string) {
-	const mostNamed = 5
-	if len(b.Filtered) > 0 {
-		sentences = append(sentences, "Files that git filters come only as the fork committed them: "+human.List(b.Filtered, mostNamed)+".")
-	}
-	if len(b.Nested) > 0 {
-		sentences = append(sentences, "These are repositories of their own, and stay in the fork: "+human.List(b.Nested, mostNamed)+".")
-	}
-	return sentences
 }
