@@ -29,24 +29,32 @@ func (c *Changes) MayMerge(d pool.Difference) bool {
 
 // Merge resolves a conflict in a text file, by keeping both the change and the directory's own edits.
 func (c *Changes) Merge(ctx context.Context, d pool.Difference) error {
+	merged, err := c.Merged(ctx, d)
+	if err == nil {
+		c.Replace(d.Path, merged)
+	}
+	return err
+}
+
+// Merged gives the text that Merge would have written, and resolves nothing.
+func (c *Changes) Merged(ctx context.Context, d pool.Difference) ([]byte, error) {
 	if !c.MayMerge(d) {
-		return ErrNotText
+		return nil, ErrNotText
 	}
 	wanted, base, now, err := c.Texts(ctx, d.Path)
 	switch {
 	case errors.Is(err, disk.ErrTooLarge):
-		return ErrNotText
+		return nil, ErrNotText
 	case err != nil:
-		return err
+		return nil, err
 	case !linediff.IsText(wanted) || !linediff.IsText(base) || !linediff.IsText(now):
-		return ErrNotText
+		return nil, ErrNotText
 	}
 	merged, overlaps := linediff.Merge(base, now, wanted)
 	if len(overlaps) > 0 {
-		return OverlapError{overlaps[0].Line}
+		return nil, OverlapError{overlaps[0].Line}
 	}
-	c.Replace(d.Path, merged)
-	return nil
+	return merged, nil
 }
 
 // Replace has an item written with that text, which resolves a conflict.

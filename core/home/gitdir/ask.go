@@ -66,14 +66,25 @@ func (g Git) Commits(ctx context.Context, tip string, others []string, most int)
 	if !IsID(tip) {
 		return nil
 	}
-	input := tip + "\n"
-	for _, other := range others {
-		if IsID(other) {
-			input += "^" + other + "\n"
-		}
-	}
+	input := Range([]string{tip}, others)
 	output, _ := g.ask(ctx, []byte(input), []string{"GIT_DIR=" + g.Top}, "rev-list", "--oneline", "--max-count="+strconv.Itoa(most), "--stdin")
 	return strings.FieldsFunc(output, func(r rune) bool { return r == '\n' })
+}
+
+// Range is the input that has git rev-list --stdin list the commits that lead to one of the tips and to none of the others.
+// It passes over what is no id.
+func Range(tips, others []string) string {
+	var input strings.Builder
+	add := func(sign string, ids []string) {
+		for _, id := range ids {
+			if IsID(id) {
+				input.WriteString(sign + id + "\n")
+			}
+		}
+	}
+	add("", tips)
+	add("^", others)
+	return input.String()
 }
 
 // Peel gives the commit that each of those ids is, or is a tag of. Top must be a git directory.

@@ -64,7 +64,7 @@ func (f *opened) apply(ctx context.Context, l *layer.Layer, sel Selection, repor
 	if err != nil {
 		return result, err
 	}
-	result = Result{Done: c.rows(chosen, true), Left: c.rows(left, true)}
+	result.Left = c.rows(left, true)
 	// From here on, any write to those files shows in their times, so each read of one gives the same or fails.
 	state.AwaitRest(wantedEntries(chosen))
 	if len(sel.Hunks) > 0 {
@@ -72,6 +72,7 @@ func (f *opened) apply(ctx context.Context, l *layer.Layer, sel Selection, repor
 			return Result{}, err
 		}
 	}
+	result.Done = c.rows(chosen, true)
 	if len(chosen) == 0 {
 		return result, nil
 	}
@@ -91,7 +92,7 @@ func (f *opened) apply(ctx context.Context, l *layer.Layer, sel Selection, repor
 
 func wantedEntries(some pool.Differences) (entries tree.List) {
 	for _, d := range some {
-		entries = append(entries, d.Was)
+		entries = append(entries, wantedEntry(d))
 	}
 	return entries
 }
@@ -154,10 +155,13 @@ func (c *Changes) pickHunks(ctx context.Context, chosen pool.Differences, sel Se
 		return chosen, project.ExplainHunks(err, c.name(path), "apply", "quarters fork "+c.Space.Name)
 	}
 	entries := slices.Clone(c.copy.entries)
-	at := slices.Index(entries, chosen[0].Was)
+	at := slices.Index(entries, wantedEntry(chosen[0]))
 	entries[at] = withText(entries[at], text)
 	c.copy.texts[path] = text
 	c.ThreeWay = c.carryChanges(c.comparison, entries)
+	if err := c.findMerges(ctx); err != nil {
+		return nil, err
+	}
 	if chosen = c.Items.At(path); len(chosen) == 0 {
 		return nil, fault.New(fault.NotFound, "%s has those hunks already", c.name(path)).WithHint("see the rest with: quarters fork %s diff", c.Space.Name)
 	}

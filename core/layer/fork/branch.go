@@ -23,6 +23,7 @@ type bringing struct {
 	*mirror.Mirror
 	repository *state.Repository
 	head       string   // what the fork has checked out
+	own        []string // the commits that it has made on the way there
 	filtered   []string // as Filtered, but below the project
 	was        string   // what the real branch is at
 }
@@ -48,6 +49,9 @@ func Branch(ctx context.Context, store space.Store, sp space.Space, name string)
 	// No branch moves until all can.
 	for _, b := range all {
 		if err := f.checkMovable(ctx, b); err != nil {
+			return nil, err
+		}
+		if err := f.noteBrought(b); err != nil {
 			return nil, err
 		}
 		if err := b.fetch(ctx); err != nil {
@@ -87,7 +91,7 @@ func (f *opened) checkBranchName(ctx context.Context, name string) error {
 
 // prepareAll finds the commit that each repository's branch is to be at, the outer ones first. The caller closes them, even after a failure.
 func (f *opened) prepareAll(ctx context.Context, name string) (all []*bringing, err error) {
-	files, err := f.scanCopy(ctx, f.record.Origin, nil)
+	files, err := f.scanCopy(ctx, f.record.CurrentBase().Origin, nil)
 	if err == nil {
 		err = files.awaitIgnored()
 	}
@@ -118,17 +122,12 @@ func (f *opened) prepareAll(ctx context.Context, name string) (all []*bringing, 
 }
 
 func (f *opened) prepare(ctx context.Context, b *bringing, files scanned, inner []*bringing) (err error) {
-	if b.head, err = headOf(ctx, b.Mirror); err != nil {
+	l, err := readLineage(ctx, b.Mirror, *b.repository)
+	if err != nil {
 		return err
 	}
+	b.head, b.own, b.Commits = l.head, l.own, len(l.own)
 	b.was = b.Real.Commit(ctx, "refs/heads/"+b.Branch)
-	if b.head != "" {
-		commits, _, err := newCommits(ctx, b.Mirror, *b.repository, b.head)
-		if err != nil {
-			return err
-		}
-		b.Commits = len(commits)
-	}
 	return f.commitTheRest(ctx, b, files, inner)
 }
 

@@ -4,58 +4,42 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"example.com/quarters/core/base/statefile"
+	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/layer/fork/mirror"
 	"example.com/quarters/core/layer/fork/state"
-	"example.com/quarters/platform/work"
 )
 
 // mostCommits is how many are listed.
 const mostCommits = 1000
 
-// followCommits brings the record up to date if either side has checked out something else since it was written.
-func (f *opened) followCommits(ctx context.Context) error {
-	top := f.record.Top()
-	if top == nil {
-		return nil
+// lineage is what one of the fork's repositories has checked out, and whose commits lead there. A commit is the user's
+// if their repository has it, and Branch did not put it there. No run can forge that, and no move of the user's HEAD changes it.
+type lineage struct {
+	*mirror.Mirror
+	repository state.Repository
+	head       string   // empty on a branch with no commit yet
+	since      []string // the commits since the start, each before its parents
+	inReal     []string // those of them that the real repository has
+	own        []string // those of them that the fork has made
+}
+
+func readLineage(ctx context.Context, m *mirror.Mirror, r state.Repository) (l lineage, err error) {
+	l = lineage{Mirror: m, repository: r}
+	if l.head, err = headOf(ctx, m); err != nil || l.head == "" || l.head == r.Start {
+		return l, err
 	}
-	seen := state.Seen{Heads: mirror.Heads(f.space, *top)}
-	if seen.Heads == f.record.Seen.Heads {
-		return nil
+	if l.since, err = m.Between(ctx, []string{l.head}, []string{r.Start}); err != nil {
+		return l, err
 	}
-	m, err := mirror.Open(ctx, f.store, f.space, *top)
-	if err != nil {
-		return err
-	}
-	defer m.Close()
-	branch := work.Start(func() string {
-		name, _ := m.Ask(ctx, "symbolic-ref", "--quiet", "--short", "HEAD") // it fails for a HEAD that is on none
-		return name
-	})
-	defer branch()
-	head, err := headOf(ctx, m)
-	if err != nil {
-		return err
-	}
-	if head != "" && head != top.Start {
-		if seen.Commits, seen.Added, err = newCommits(ctx, m, *top, head); err != nil {
-			return err
-		}
-	}
-	if shared := f.sharedCommit(ctx, m, head); shared != f.record.Base.Commit {
-		if seen.Base, err = f.baseAt(ctx, m.Real, shared); err != nil {
-			return err
-		}
-	}
-	seen.Branch = statefile.Name(branch())
-	f.record.Seen = seen
-	_ = f.record.Save(f.space) // on a full disk, the next command finds the same again
-	return nil
+	l.inReal = m.Real.Has(ctx, l.since)
+	inReal, brought := pathtable.SetOf(l.inReal), pathtable.SetOf(r.Brought)
+	l.own = slices.DeleteFunc(slices.Clone(l.since), func(id string) bool { return inReal[id] && !brought[id] })
+	return l, nil
 }
 
 // headOf is empty for a repository whose branch has no commit yet.
@@ -70,45 +54,49 @@ func headOf(ctx context.Context, m *mirror.Mirror) (string, error) {
 	return "", nil
 }
 
-// newCommits lists those that lead to head and are not the user's, and the files that have come under git's control since the fork.
-func newCommits(ctx context.Context, m *mirror.Mirror, r state.Repository, head string) (commits []Commit, added []statefile.Name, err error) {
-	tips, _ := m.Real.Tips(ctx) // with the real repository gone, all since the start are new
-	for branch := range r.Branches {
-		delete(tips, "refs/heads/"+string(branch))
+// describe lists, newest first, the fork's own commits on top of the shared one.
+func (l lineage) describe(ctx context.Context, shared string) (commits []Commit, err error) {
+	if len(l.own) == 0 {
+		return nil, nil
 	}
-	if commits, err = commitsBetween(ctx, m, []string{head}, append(slices.Collect(maps.Values(tips)), r.Start)); err != nil {
-		return nil, nil, err
+	const longest = 500
+	own := pathtable.SetOf(l.own)
+	lines, err := l.Between(ctx, []string{l.head}, []string{shared, l.repository.Start}, "--max-count="+strconv.Itoa(mostCommits), "--format=%at%x00%an%x00%s")
+	for ; len(lines) >= 2; lines = lines[2:] {
+		id, fields := strings.TrimPrefix(lines[0], "commit "), append(strings.SplitN(lines[1], "\x00", 3), "", "")
+		seconds, _ := strconv.ParseInt(fields[0], 10, 64) // a made-up commit may have no date
+		if own[id] {
+			commits = append(commits, Commit{ID: id, UnixS: seconds, Author: fmt.Sprintf("%.*s", longest, fields[1]), Subject: fmt.Sprintf("%.*s", longest, fields[2])})
+		}
 	}
-	edits, err := m.Edits(ctx, r.Start, head)
+	return commits, err
+}
+
+// addedFiles lists those that have come under git's control since the start.
+func (l lineage) addedFiles(ctx context.Context) (added []statefile.Name, err error) {
+	if l.head == "" || l.head == l.repository.Start {
+		return nil, nil
+	}
+	edits, err := l.Edits(ctx, l.repository.Start, l.head)
 	for _, edit := range edits {
 		if edit.IsNew {
 			added = append(added, statefile.Name(edit.Path))
 		}
 	}
-	return commits, added, err
+	return added, err
 }
 
-// commitsBetween lists, newest first, the commits that lead to one of the tips and to none of the others.
-func commitsBetween(ctx context.Context, m *mirror.Mirror, tips, others []string) (commits []Commit, err error) {
-	call := mirror.Call{Args: []string{"rev-list", "--max-count=" + strconv.Itoa(mostCommits), "--format=%at%x00%an%x00%s", "--ignore-missing", "--stdin"}}
-	var input strings.Builder
-	for sign, ids := range map[string][]string{"": tips, "^": others} {
-		for _, id := range ids {
-			if id != "" {
-				input.WriteString(sign + id + "\n")
-			}
-		}
+// noteBrought records the commits that the real repository is about to get, so that they do not pass for the user's there.
+func (f *opened) noteBrought(b *bringing) error {
+	r := b.repository
+	if b.was == b.Tip {
+		return nil
 	}
-	call.Input = input.String()
-	output, err := m.Run(ctx, call)
-	for lines := strings.Split(output, "\n"); len(lines) >= 2; lines = lines[2:] {
-		const longest = 500
-		fields := append(strings.SplitN(lines[1], "\x00", 3), "", "")
-		seconds, _ := strconv.ParseInt(fields[0], 10, 64) // a made-up commit may have no date
-		commits = append(commits, Commit{
-			ID: strings.TrimPrefix(lines[0], "commit "), UnixS: seconds,
-			Author: fmt.Sprintf("%.*s", longest, fields[1]), Subject: fmt.Sprintf("%.*s", longest, fields[2]),
-		})
+	r.Brought = append(r.Brought, b.own...)
+	if b.Tip != b.head {
+		r.Brought = append(r.Brought, b.Tip)
 	}
-	return commits, err
+	slices.Sort(r.Brought)
+	r.Brought = slices.Compact(r.Brought)
+	return f.record.Save(f.space)
 }

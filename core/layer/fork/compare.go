@@ -55,12 +55,12 @@ func (f *opened) compare(ctx context.Context, named []string) (*comparison, erro
 	if err != nil {
 		return nil, err
 	}
-	c := &comparison{scanned: s, flags: map[string][]flag{}, merges: map[string]bool{}}
+	c := &comparison{scanned: s, flags: map[string][]flag{}}
 	if c.actual, err = f.scanReal(ctx, c.withLogs(), s.copy.entries); err != nil {
 		return nil, err
 	}
 	c.ThreeWay = f.carryChanges(c, s.copy.entries)
-	if err := c.tryMerges(ctx); err != nil {
+	if err := c.findMerges(ctx); err != nil {
 		return nil, err
 	}
 	if err := c.awaitIgnored(); err != nil {
@@ -95,27 +95,33 @@ func (s scanned) withLogs() []string {
 	return paths
 }
 
-// tryMerges tells the edits on both sides that go together from those that do not, and drops what the user's edits already hold.
-func (c *comparison) tryMerges(ctx context.Context) error {
-	held := map[string]bool{}
+// findMerges looks at the files that both sides have changed. It notes those whose edits go together,
+// and drops those in which the user has made the fork's edits already.
+func (c *comparison) findMerges(ctx context.Context) error {
+	c.merges = map[string]bool{}
+	addsNothing := map[string]bool{}
 	for _, d := range c.Items {
-		about := c.About(d.Path)
-		if !about.Conflict {
+		if !c.About(d.Path).Conflict {
 			continue
 		}
-		if err := c.Merge(ctx, d); errors.Is(err, pool.ErrAltered) {
+		merged, err := c.Merged(ctx, d)
+		switch {
+		case errors.Is(err, pool.ErrAltered):
 			return err
-		} else if err != nil {
-			continue
+		case err == nil:
+			c.merges[d.Path], addsNothing[d.Path] = true, c.hasAlready(ctx, d, merged)
 		}
-		now, err := c.Read(ctx, threeway.Version{}, d.Path, linediff.MaxBytes)
-		keepsMode := d.Was.Mode == d.Now.Mode || d.Was.Mode == c.saved.Find(d.Path).Mode
-		c.merges[d.Path], held[d.Path] = true, err == nil && keepsMode && bytes.Equal(now, c.About(d.Path).Text)
-		// Diffs are to show the two sides. Apply merges again.
-		*c.Amend(d.Path) = about
 	}
-	c.Drop(func(d pool.Difference) bool { return held[d.Path] })
+	c.Drop(func(d pool.Difference) bool { return addsNothing[d.Path] })
 	return nil
+}
+
+// hasAlready reports whether the real file has that text, and the fork has no other mode to give it.
+func (c *comparison) hasAlready(ctx context.Context, d pool.Difference, text []byte) bool {
+	mode := wantedEntry(d).Mode
+	changesMode := mode != d.Now.Mode && mode != c.saved.Find(d.Path).Mode
+	now, err := c.Read(ctx, threeway.Version{}, d.Path, linediff.MaxBytes)
+	return err == nil && !changesMode && bytes.Equal(now, text)
 }
 
 func (f *opened) findFlags(ctx context.Context, c *comparison) {
@@ -130,7 +136,7 @@ func (f *opened) findFlags(ctx context.Context, c *comparison) {
 				ignoredTop = top
 			}
 		}
-		if top := marks.Top(d.Path); top != "" && d.Was != nil {
+		if top := marks.Top(d.Path); top != "" && wantedEntry(d) != nil {
 			flags = append(flags, flag{runsOnOpening, top})
 		}
 		if ignoredTop != "" {
@@ -142,10 +148,10 @@ func (f *opened) findFlags(ctx context.Context, c *comparison) {
 		if top := f.otherWorkTreeOf(c.scanned, d.Path); top != "" {
 			flags = append(flags, flag{inOtherRepository, top})
 		}
-		if d.Was.Is(disk.Symlink) && !c.staysInside(d.Was) {
+		if wantedEntry(d).Is(disk.Symlink) && !c.staysInside(wantedEntry(d)) {
 			flags = append(flags, flag{leadsOut, d.Path})
 		}
-		if f.gainedPlaceholder(ctx, c, d) {
+		if project.GainsPlaceholder(ctx, f.masker, c.Tree, d.Path, c.Base, c.Wanted) {
 			flags = append(flags, flag{hasPlaceholder, d.Path})
 		}
 		return flags
@@ -167,7 +173,7 @@ func (c *comparison) topOfDeletion(path string) string {
 
 // isOwnWork is false for an item that git ignores, or that only takes back what the user had not committed.
 func (c *comparison) isOwnWork(d pool.Difference) bool {
-	isFile := d.Was.IsLeaf() || d.Now.IsLeaf()
+	isFile := wantedEntry(d).IsLeaf() || d.Now.IsLeaf()
 	return isFile && c.ignoredTop(d.Path) == "" && c.losses[d.Path] != lossAlone
 }
 
@@ -178,17 +184,6 @@ func (c *comparison) staysInside(link *tree.Entry) bool {
 	}
 	inside, isInside := disk.Below(filepath.Clean(target), c.Root)
 	return isInside && !slices.ContainsFunc(strings.Split(inside, "/"), gitdir.IsGitName)
-}
-
-// gainedPlaceholder reports a file into which a run has copied a masked secret. Nothing would put the real value back.
-func (f *opened) gainedPlaceholder(ctx context.Context, c *comparison, d pool.Difference) bool {
-	const largest = 1 << 20
-	count := func(v threeway.Version) int {
-		text, _ := c.Read(ctx, v, d.Path, largest) // what cannot be read shows none
-		return f.masker.Count(text)
-	}
-	wanted := count(c.Wanted)
-	return wanted > 0 && wanted > count(c.Base)
 }
 
 // ignoredTop is empty for an item that git does not ignore.

@@ -56,7 +56,7 @@ func (f *opened) pathsToCommit(ctx context.Context, b *bringing, files scanned) 
 	top := string(b.repository.Path)
 	candidates := slices.DeleteFunc(slices.Clone(files.changed), func(path string) bool { return pathtable.AtOrBelow(files.ignored, path) })
 	// The fork may have committed a change, and then taken it back in the file alone.
-	edits, err := b.Edits(ctx, b.repository.Start, b.head)
+	edits, err := b.Edits(ctx, f.record.CurrentBase().CommitOf(*b.repository), b.head)
 	isSparse := f.statusInCopy(string(b.repository.GitDir)+"/info/sparse-checkout").Mode != 0
 	for _, edit := range edits {
 		path := tree.Join(top, edit.Path)

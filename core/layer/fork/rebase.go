@@ -1,122 +1,146 @@
 package fork
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"path/filepath"
 	"slices"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/files/pool"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/home/tree"
 	"example.com/quarters/core/layer/fork/mirror"
 	"example.com/quarters/core/layer/fork/state"
-	"example.com/quarters/core/text/linediff"
 	"example.com/quarters/platform/disk"
 )
 
-// Once a fork has rebased on or merged newer commits of the user's, both sides have those. They are then no change
-// of the fork's, and no edit of the user's that could conflict, so the base takes them in. If the fork drops them
-// again, as by aborting a rebase, so must the base, or an apply would take the user's commits back.
+// A base is the user's commit, what they had not committed, and what has been applied. It moves to another commit as a
+// work tree does in git rebase --autostash: the edits between the two commits are merged into it, and the rest stays.
 
-// sharedCommit is the latest of the user's that the base is to hold.
-func (f *opened) sharedCommit(ctx context.Context, m *mirror.Mirror, head string) string {
-	top, least := f.record.Top(), f.record.Base.Commit
-	if least != top.Start && !m.IsAncestor(ctx, least, head) {
-		least = top.Start
+// rebase has the record's current base stand on those commits. It always starts from the base of the last apply, so nothing
+// is lost by a move there and back.
+func (f *opened) rebase(ctx context.Context, commits map[statefile.Name]string) (err error) {
+	standsThere := func(base state.Base) bool {
+		return !slices.ContainsFunc(f.record.Repositories, func(r state.Repository) bool { return base.CommitOf(r) != commits[r.Path] })
 	}
-	if head == "" || head == least {
-		return least
+	switch {
+	case standsThere(f.record.Base):
+		f.record.Rebased = nil
+		return nil
+	case standsThere(f.record.CurrentBase()):
+		return nil
 	}
-	users := mirror.Git{Host: m.Host, Dir: mirror.RealGitDir(f.space, *top)}.Commit(ctx, "HEAD")
-	if users == "" || users == least {
-		return least
-	}
-	shared, _ := m.Ask(ctx, "merge-base", head, users) // it fails if they share none
-	// A run could forge what leads to what in its own repository.
-	if shared == "" || !m.Real.IsAncestor(ctx, shared, users) || m.Real.IsAncestor(ctx, shared, least) {
-		return least
-	}
-	return shared
-}
-
-// baseAt saves the record's base with the edits that lead from its commit to another.
-func (f *opened) baseAt(ctx context.Context, users mirror.Git, commit string) (state.Base, error) {
-	if seen := f.record.Seen.Base; seen.Commit == commit && seen != (state.Base{}) {
-		return seen, nil
-	}
-	edits, err := users.Edits(ctx, f.record.Base.Commit, commit)
-	if err != nil {
-		return state.Base{}, err
-	}
-	trees, err := state.Trees(f.space, f.record.Base.Tree)
-	if err != nil {
-		return state.Base{}, err
-	}
-	base := draftOf(&trees[0])
-	if err := f.draftEdits(ctx, users, edits, base); err != nil {
-		return state.Base{}, err
-	}
-	dirs := f.dirsAbove(edits)
-	// Git has no directories of its own: one goes with its last file.
-	for _, dir := range dirs {
-		if !dir.Is(disk.Directory) && base[dir.Path].Entry.Is(disk.Directory) {
-			delete(base, dir.Path)
+	moved := f.record.Base
+	for _, r := range f.record.Repositories {
+		if moved.CommitOf(r) == commits[r.Path] {
+			continue
+		}
+		if moved, err = f.moveBase(ctx, moved, r, commits[r.Path]); err != nil {
+			return err
 		}
 	}
-	sums, err := state.SaveTrees(ctx, f.space, base.pieces(dirs))
-	if err != nil {
-		return state.Base{}, err
-	}
-	return state.Base{Tree: sums[0], Commit: commit}, nil
-}
-
-// draftEdits makes git's edits to a tree. Git keeps no more of a file's mode than whether it runs, so the rest is that of the copy's file.
-func (f *opened) draftEdits(ctx context.Context, git mirror.Git, edits []mirror.Edit, base draft) error {
-	edits = slices.DeleteFunc(slices.Clone(edits), func(edit mirror.Edit) bool { return edit.Mode == mirror.Submodule })
-	blobs, err := git.Blobs(ctx, edits, linediff.MaxBytes)
-	if err != nil {
-		return err
-	}
-	for _, edit := range edits {
-		blob, isRead := blobs[edit.ID]
-		e := &tree.Entry{Path: edit.Path, Status: disk.Status{Mode: disk.Regular | 0o644, Size: int64(len(blob))}}
-		if edit.Mode == mirror.Program {
-			e.Mode |= 0o111
-		}
-		if own := f.statusInCopy(edit.Path); own.Mode.Type() == disk.Regular && own.Mode&0o100 == e.Mode&0o100 {
-			e.Mode = own.Mode
-		}
-		switch {
-		case edit.Mode == mirror.Absent:
-			delete(base, edit.Path)
-		case !isRead: // it stays as it was, which at worst is a conflict
-		case edit.Mode == mirror.Link:
-			e.Mode, e.Target = disk.Symlink|cmp.Or(f.statusInCopy(edit.Path).Mode.Perm(), 0o777), string(blob)
-			base[edit.Path] = pool.Piece{Entry: e}
-		default:
-			base[edit.Path] = pool.Piece{Entry: e, Text: blob}
-		}
-	}
+	moved.Commits = commits
+	f.record.Rebased = &moved
 	return nil
 }
 
-// dirsAbove lists the copy's directories above the edits.
-func (f *opened) dirsAbove(edits []mirror.Edit) (dirs tree.List) {
-	paths := map[string]bool{}
-	for _, edit := range edits {
-		pathtable.AddParents(paths, edit.Path)
+// moveBase saves the trees of a base with one repository's files at another commit.
+func (f *opened) moveBase(ctx context.Context, base state.Base, r state.Repository, commit string) (state.Base, error) {
+	m, err := mirror.Open(ctx, f.store, f.space, r)
+	if err != nil {
+		return base, err
 	}
-	for _, path := range slices.SortedFunc(maps.Keys(paths), tree.Compare) {
+	defer m.Close()
+	sources := openDirs{}
+	defer sources.close()
+	edits, err := f.usersEdits(ctx, m, r, base.CommitOf(r), commit, sources)
+	if err != nil {
+		return base, err
+	}
+	trees, err := state.Trees(f.space, base.Origin, base.Tree)
+	if err != nil {
+		return base, err
+	}
+	var paths []string
+	for _, edit := range edits {
+		paths = append(paths, edit.path)
+	}
+	earlier, err := f.earlierBases(r, paths)
+	if err != nil {
+		return base, err
+	}
+	origin, current := draftOf(&trees[0]), draftOf(&trees[1])
+	for _, edit := range edits {
+		origin.set(edit.path, edit.mergeInto(ctx, &trees[0], nil).piece(edit.inCopy))
+		current.set(edit.path, edit.mergeInto(ctx, &trees[1], earlier[edit.path]).piece(edit.inCopy))
+	}
+	dirs := f.dirsAbove(paths)
+	sums, err := state.SaveTrees(ctx, f.space, withDirs(origin, dirs), withDirs(current, dirs))
+	if err != nil {
+		return base, err
+	}
+	base.Origin, base.Tree = sums[0], sums[1]
+	return base, nil
+}
+
+// mergeInto gives a base's file with the edit. Where the two overlap the edit counts, unless it is just what
+// an earlier base had there: the user has then committed that, and an apply has since replaced it.
+func (e usersEdit) mergeInto(ctx context.Context, base *pool.Tree, earlier []*pool.Tree) file {
+	current := savedFile(ctx, base, e.path)
+	merged := mergeFiles(e.before, current, e.after)
+	for _, then := range earlier {
+		merged = mergeFiles(savedFile(ctx, then, e.path), current, merged)
+	}
+	return merged
+}
+
+// earlierBases has, for the paths of the edits, the trees from before each apply to them that was made on the base's commit.
+func (f *opened) earlierBases(r state.Repository, paths []string) (map[string][]*pool.Tree, error) {
+	isEdited, earlier := pathtable.SetOf(paths), map[string][]*pool.Tree{}
+	for _, apply := range f.record.Applies {
+		applied := slices.DeleteFunc(statefile.Paths(apply.Paths), func(path string) bool { return !isEdited[path] })
+		if len(applied) == 0 || apply.Base.CommitOf(r) != f.record.Base.CommitOf(r) {
+			continue
+		}
+		trees, err := state.Trees(f.space, apply.Base.Tree)
+		if err != nil {
+			return nil, err
+		}
+		for _, path := range applied {
+			earlier[path] = append(earlier[path], &trees[0])
+		}
+	}
+	return earlier, nil
+}
+
+// withDirs lists a tree. Git has no directories of its own, so one that the copy lacks goes with its last file.
+func withDirs(files draft, inCopy tree.List) []pool.Piece {
+	for _, dir := range inCopy {
+		if !dir.Is(disk.Directory) && files[dir.Path].Entry.Is(disk.Directory) {
+			delete(files, dir.Path)
+		}
+	}
+	return files.pieces(inCopy)
+}
+
+// dirsAbove lists what the copy has above some paths.
+func (f *opened) dirsAbove(paths []string) (dirs tree.List) {
+	above := map[string]bool{}
+	for _, path := range paths {
+		pathtable.AddParents(above, path)
+	}
+	for _, path := range slices.SortedFunc(maps.Keys(above), tree.Compare) {
 		dirs = append(dirs, &tree.Entry{Path: path, Status: f.statusInCopy(path)})
 	}
 	return dirs
 }
 
 // statusInCopy is zero for a path that is not there, or lies behind a link.
-func (f *opened) statusInCopy(path string) disk.Status {
-	root, err := disk.OpenDir(f.space.Copy())
+func (f *opened) statusInCopy(path string) disk.Status { return statusIn(f.space.Copy(), path) }
+
+func statusIn(top, path string) disk.Status {
+	root, err := disk.OpenDir(top)
 	if err != nil {
 		return disk.Status{}
 	}

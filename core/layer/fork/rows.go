@@ -26,7 +26,7 @@ func (c *comparison) rows(some pool.Differences, fold bool) (rows []change.Row) 
 	for len(some) > 0 {
 		d, group := some[0], some[:1]
 		top := c.ignoredTop(d.Path)
-		cameOrWent := (d.Was == nil || d.Now == nil) && len(some.At(d.Path)) > 1
+		cameOrWent := (wantedEntry(d) == nil || d.Now == nil) && len(some.At(d.Path)) > 1
 		switch {
 		case fold && top != "" && (top != d.Path || len(some.At(top)) > 1):
 			group = some.At(top)
@@ -51,11 +51,11 @@ func (c *comparison) row(path string, some pool.Differences) change.Row {
 			row.Flag = cmp.Or(row.Flag, flag.reason)
 			row.RunsAtStart = row.RunsAtStart || flag.reason == runsOnOpening
 		}
-		if shown := cmp.Or(d.Was, d.Now); shown.Is(disk.Regular) {
+		if shown := cmp.Or(wantedEntry(d), d.Now); shown.Is(disk.Regular) {
 			row.Bytes += shown.Size
 		}
-		if d.Was.IsLeaf() {
-			fmt.Fprint(version, d.Was.Inode, d.Was.Changed)
+		if wantedEntry(d).IsLeaf() {
+			fmt.Fprint(version, wantedEntry(d).Inode, wantedEntry(d).Changed)
 		}
 	}
 	row.Version += change.Version(hex.EncodeToString(version.Sum(nil)[:8]))

@@ -90,7 +90,7 @@ func (c *Changes) recordApply(ctx context.Context, chosen pool.Differences, edit
 		return nil, err
 	}
 	defer copied.Close()
-	apply := state.Apply{AtUnixNS: time.Now().UnixNano(), Base: c.record.Base}
+	apply := state.Apply{AtUnixNS: time.Now().UnixNano(), Base: c.record.CurrentBase()}
 	before, after, base := draft{}, draft{}, draftOf(&c.saved)
 	for _, d := range edits.Differences {
 		apply.Paths = append(apply.Paths, statefile.Name(d.Path))
@@ -119,7 +119,8 @@ func (c *Changes) recordApply(ctx context.Context, chosen pool.Differences, edit
 		return nil, err
 	}
 	apply.Before, apply.After = sums[0], sums[1]
-	next.Base, next.Seen.Base = state.Base{Tree: sums[2], Commit: c.record.CurrentBase().Commit}, state.Base{}
+	next.Base, next.Rebased = c.record.CurrentBase(), nil
+	next.Base.Tree = sums[2]
 	next.Applies = append(slices.Clone(next.Applies[max(len(next.Applies)+1-mostApplies, 0):]), apply)
 	return &next, nil
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"example.com/quarters/core/files/pool"
+	"example.com/quarters/core/files/threeway"
 	"example.com/quarters/core/home/gitdir"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/home/tree"
@@ -38,9 +39,9 @@ func (f *opened) findLosses(ctx context.Context, s scanned, actual realFiles) (m
 			byRepository[top] = append(byRepository[top], path)
 		}
 	}
-	origin := s.saved
-	if sum := f.record.Origin; len(byRepository) > 0 && sum != f.record.CurrentBase().Tree {
-		trees, err := state.Trees(f.space, sum)
+	base, origin := f.record.CurrentBase(), s.saved
+	if len(byRepository) > 0 && base.Origin != base.Tree {
+		trees, err := state.Trees(f.space, base.Origin)
 		if err != nil {
 			return nil, err
 		}
@@ -49,7 +50,7 @@ func (f *opened) findLosses(ctx context.Context, s scanned, actual realFiles) (m
 	for _, r := range f.record.Repositories {
 		if paths := byRepository[string(r.Path)]; len(paths) > 0 {
 			search := lossSearch{scanned: s, actual: actual, origin: origin, top: string(r.Path), git: f.realGit(r)}
-			search.run(ctx, r.Start, paths, losses)
+			search.run(ctx, base.CommitOf(r), paths, losses)
 		}
 	}
 	return losses, nil
@@ -185,7 +186,7 @@ func removedLines(before, after []byte) map[int]bool {
 func withLF(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }
 
 // isAsCommitted compares an entry with what a commit has at its path. Either may be nothing.
-func isAsCommitted(ctx context.Context, files reader, e *tree.Entry, blob mirror.Edit) bool {
+func isAsCommitted(ctx context.Context, files threeway.Contents, e *tree.Entry, blob mirror.Edit) bool {
 	switch {
 	case !e.IsLeaf():
 		return blob.ID == "" || blob.Mode == mirror.Submodule
@@ -209,12 +210,7 @@ func hasModeOf(e *tree.Entry, blob mirror.Edit) bool {
 	return blob.Mode == mirror.Plain
 }
 
-// reader is a saved tree, or a directory as it was scanned.
-type reader interface {
-	Read(ctx context.Context, e *tree.Entry, limit int64) ([]byte, error)
-}
-
-func textOf(ctx context.Context, files reader, e *tree.Entry) (text []byte, isText bool) {
+func textOf(ctx context.Context, files threeway.Contents, e *tree.Entry) (text []byte, isText bool) {
 	if !e.Is(disk.Regular) {
 		return nil, false
 	}

@@ -28,7 +28,8 @@ func Undo(ctx context.Context, store space.Store, sp space.Space, report work.Pr
 	next := *f.record
 	last := next.Applies[len(next.Applies)-1]
 	// What was seen of the commits held for the later base.
-	next.Applies, next.Base, next.Seen = next.Applies[:len(next.Applies)-1], last.Base, state.Seen{}
+	next.Applies, next.Base = next.Applies[:len(next.Applies)-1], last.Base
+	next.Rebased, next.Seen = nil, state.Seen{}
 	shown, err := f.reversal(ctx, last)
 	if err != nil {
 		return Result{}, err

@@ -42,7 +42,7 @@ func FindUnkept(ctx context.Context, store space.Store, sp space.Space) (u Unkep
 	for _, b := range all {
 		top := string(b.repository.Path)
 		waits := slices.ContainsFunc(c.Items, func(d pool.Difference) bool { return c.isOwnWork(d) && c.workTreeOf(d.Path) == top })
-		err := u.countCommits(ctx, b, waits)
+		err := u.countCommits(ctx, b, c.record.CurrentBase().CommitOf(*b.repository), waits)
 		if err == nil {
 			uncommitted[top], err = b.uncommitted(ctx)
 		}
@@ -60,13 +60,13 @@ func FindUnkept(ctx context.Context, store space.Store, sp space.Space) (u Unkep
 
 // countCommits counts those on any branch that neither the real repository nor a remote has.
 // Those that are checked out have been applied, unless some of their repository's files still wait.
-func (u *Unkept) countCommits(ctx context.Context, b *bringing, filesWait bool) error {
+func (u *Unkept) countCommits(ctx context.Context, b *bringing, shared string, filesWait bool) error {
 	own, err := b.Tips(ctx)
 	if err != nil {
 		return err
 	}
 	users, _ := b.Real.Tips(ctx) // with the real repository gone, it has none
-	tips, kept := []string{b.head}, append(slices.Collect(maps.Values(users)), b.repository.Start)
+	tips, kept := []string{b.head}, append(slices.Collect(maps.Values(users)), b.repository.Start, shared)
 	for name, id := range own {
 		switch {
 		case name == "refs/stash":
@@ -80,7 +80,7 @@ func (u *Unkept) countCommits(ctx context.Context, b *bringing, filesWait bool) 
 	if !filesWait {
 		kept = append(kept, b.head)
 	}
-	commits, err := commitsBetween(ctx, b.Mirror, tips, kept)
+	commits, err := b.Between(ctx, tips, kept)
 	u.Commits += len(commits)
 	return err
 }

@@ -31,6 +31,10 @@ type version struct {
 	since   int64
 }
 
+// wantedEntry is what an item's path is to become, as the fork has it in an apply. It is nil for a deletion. Items are
+// differences from the real project, and a difference calls the side that is not the directory itself Was.
+func wantedEntry(item pool.Difference) *tree.Entry { return item.Was }
+
 func savedVersion(saved pool.Tree) version { return version{entries: saved.Entries, Contents: saved} }
 
 // liveFiles reads the files of a directory that programs may be changing. A read fails unless it gets the file that the
@@ -156,24 +160,24 @@ func (v version) beside(actual realFiles, paths []string) threeway.Version {
 	delete(all, ".")
 	told := threeway.Version{Contents: v.Contents, Unknown: v.unknown, TakenUnixNS: v.since}
 	differences := work.Map(slices.SortedFunc(maps.Keys(all), tree.Compare), func(path string) pool.Difference {
-		was, now := v.entries.Find(path), actual.entries.Find(path)
-		if v.unknown[path] || v.agrees(was, now, actual) {
+		own, now := v.entries.Find(path), actual.entries.Find(path)
+		if v.unknown[path] || v.agrees(own, now, actual) {
 			return pool.Difference{}
 		}
-		return pool.Difference{Path: path, Was: was, Now: now}
+		return pool.Difference{Path: path, Was: own, Now: now}
 	})
 	told.Differences = slices.DeleteFunc(differences, func(d pool.Difference) bool { return d.Path == "" })
 	return told
 }
 
-func (v version) agrees(was, now *tree.Entry, actual realFiles) bool {
+func (v version) agrees(own, now *tree.Entry, actual realFiles) bool {
 	switch {
-	case was == nil || now == nil:
-		return was == now
-	case was.Mode != now.Mode || was.Target != now.Target:
+	case own == nil || now == nil:
+		return own == now
+	case own.Mode != now.Mode || own.Target != now.Target:
 		return false
 	}
-	return !was.Is(disk.Regular) || (was.Size == now.Size && v.Sum(was) == actual.Sum(now))
+	return !own.Is(disk.Regular) || (own.Size == now.Size && v.Sum(own) == actual.Sum(now))
 }
 
 // carry sets the change from base to wanted, at some paths, against the real project.

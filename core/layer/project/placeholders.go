@@ -9,8 +9,8 @@ import (
 	"example.com/quarters/core/files/pool"
 	"example.com/quarters/core/files/threeway"
 	"example.com/quarters/core/home/pathtable"
+	"example.com/quarters/core/home/secret"
 	"example.com/quarters/core/layer/checkpoint"
-	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/work"
 )
 
@@ -36,16 +36,22 @@ func (p *Changes) findPlaceholders(ctx context.Context) {
 }
 
 func (p *Changes) gainedPlaceholder(ctx context.Context, t changedTree, d pool.Difference) bool {
+	_, _, inGit := t.GitDirOf(d.Path)
+	return !inGit && GainsPlaceholder(ctx, p.masker, t.Changes.Tree, d.Path, t.Changes.Wanted, threeway.Version{})
+}
+
+// GainsPlaceholder reports whether a file has more placeholders in one version than in an earlier one.
+func GainsPlaceholder(ctx context.Context, masker secret.Masker, t threeway.Tree, path string, before, after threeway.Version) bool {
 	const largest = 1 << 20
-	if _, _, inGit := t.GitDirOf(d.Path); inGit || !d.Now.Is(disk.Regular) || d.Now.Size > largest {
-		return false
-	}
 	count := func(v threeway.Version) int {
-		text, _ := t.Changes.Read(ctx, v, d.Path, largest) // what cannot be read shows none
-		return p.masker.Count(text)
+		if e := t.Entry(v, path); e == nil || e.Size > largest {
+			return 0
+		}
+		text, _ := t.Read(ctx, v, path, largest) // what cannot be read shows none
+		return masker.Count(text)
 	}
-	now := count(threeway.Version{})
-	return now > 0 && now > count(t.Changes.Wanted)
+	found := count(after)
+	return found > 0 && found > count(before)
 }
 
 func (p *Changes) notePlaceholders(rows []change.Row) {

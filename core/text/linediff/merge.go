@@ -16,6 +16,14 @@ type Overlap struct {
 // overlap too. go-udiff's own Merge is of no use here: it accepts two
 // insertions at one point, and an insertion into a deleted block.
 func Merge(base, ours, theirs []byte) (merged []byte, overlaps []Overlap) {
+	if merged, overlaps = MergeOrTheirs(base, ours, theirs); overlaps != nil {
+		return nil, overlaps
+	}
+	return merged, nil
+}
+
+// MergeOrTheirs is Merge with a text in any case: where changes overlap, it has theirs.
+func MergeOrTheirs(base, ours, theirs []byte) (merged []byte, overlaps []Overlap) {
 	t := lineTable(base)
 	original := t.lines(base)
 	a, b := branch{ids: t.lines(ours)}, branch{ids: t.lines(theirs)}
@@ -38,12 +46,10 @@ func Merge(base, ours, theirs []byte) (merged []byte, overlaps []Overlap) {
 			merged = t.appendText(merged, aHas)
 		default:
 			overlaps = append(overlaps, Overlap{aStart + 1, t.texts(aHas), t.texts(bHas)})
+			merged = t.appendText(merged, bHas)
 		}
 	}
-	if overlaps != nil {
-		return nil, overlaps
-	}
-	return t.appendText(merged, original[done:]), nil
+	return t.appendText(merged, original[done:]), overlaps
 }
 
 // A branch is one side of a merge, with the edits that are not yet merged.

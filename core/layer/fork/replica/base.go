@@ -46,9 +46,8 @@ func (m *making) saveBase(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	m.record.Origin, m.record.Base.Tree = sums[0], sums[0]
+	m.record.Base.Origin, m.record.Base.Tree = sums[0], sums[0]
 	if top := m.record.Top(); top != nil {
-		m.record.Base.Commit = top.Start
 		if err := mirror.Init(state.EmptyGitDir(m.Space), string(top.Real)); err != nil {
 			return err
 		}

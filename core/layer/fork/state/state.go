@@ -23,9 +23,9 @@ type Record struct {
 	// ForkedFileNS and CopiedFileNS are when the copying began and ended, by the clock that stamps files.
 	ForkedFileNS int64 `json:"forked_file_ns"`
 	CopiedFileNS int64 `json:"copied_file_ns"`
-	// Origin is the copy as it was made. Base starts as the same, and takes in whatever both sides come to have.
-	Origin pool.Digest `json:"origin"`
-	Base   Base        `json:"base"`
+	// Base is that of the last apply, or of the making. Rebased stands in for it while the fork's work is on other commits.
+	Base    Base  `json:"base"`
+	Rebased *Base `json:"rebased,omitempty"`
 	// Ignored are the tops of what git ignores in the base.
 	Ignored []statefile.Name `json:"ignored,omitempty"`
 	// LeftOut are the installed packages, caches and large ignored files that the copy has, and the saved trees lack.
@@ -37,10 +37,16 @@ type Record struct {
 
 // Base is the version of the project that the fork's changes are counted from.
 type Base struct {
+	// Commits has, by the path of each repository, the commit of the user's that the two trees stand on.
+	Commits map[statefile.Name]string `json:"commits,omitempty"`
+	// Origin is those commits' files, and what the user had beyond their commits when they forked.
+	Origin pool.Digest `json:"origin"`
+	// Tree is the origin, and what has been applied.
 	Tree pool.Digest `json:"tree"`
-	// Commit is the latest one of the user's that the tree has taken in.
-	Commit string `json:"commit,omitempty"`
 }
+
+// CommitOf gives a repository's commit. Until the fork takes in another, that is the one that it started at.
+func (b Base) CommitOf(r Repository) string { return cmp.Or(b.Commits[r.Path], r.Start) }
 
 // Repository is the project's, or one inside it, such as a submodule.
 type Repository struct {
@@ -53,6 +59,8 @@ type Repository struct {
 	// Branches has, for each real branch that the fork has made, the commits that it last set it to.
 	// There are two while it is being moved.
 	Branches map[statefile.Name][]string `json:"branches,omitempty"`
+	// Brought are the commits of the fork's that the real repository has been given.
+	Brought []string `json:"brought,omitempty"`
 }
 
 // Apply is what it takes to undo one.
@@ -68,13 +76,13 @@ type Apply struct {
 
 // Seen is what git last said of the project's repository in the copy. It holds while Heads stays the same.
 type Seen struct {
-	Heads   string         `json:"heads"`
+	// Heads sums up, by the path of each repository, what both sides have checked out.
+	Heads map[statefile.Name]string `json:"heads"`
+
 	Branch  statefile.Name `json:"branch,omitempty"`
 	Commits []Commit       `json:"commits,omitempty"`
 	// Added are the files that those commits have brought under git's control.
 	Added []statefile.Name `json:"added,omitempty"`
-	// Base stands in for the record's while the fork shares another commit with the user than that has taken in.
-	Base Base `json:"base,omitzero"`
 }
 
 // Commit is one that a fork has made. Its texts are raw.
@@ -116,7 +124,7 @@ func Load(sp space.Space) (*Record, error) {
 func (r *Record) Save(sp space.Space) error { return statefile.Save(recordPath(sp), formatVersion, r) }
 
 // CurrentBase is the one that holds for what the copy has checked out.
-func (r *Record) CurrentBase() Base { return cmp.Or(r.Seen.Base, r.Base) }
+func (r *Record) CurrentBase() Base { return *cmp.Or(r.Rebased, &r.Base) }
 
 // Top returns the project's own repository, or nil if it has none.
 func (r *Record) Top() *Repository {

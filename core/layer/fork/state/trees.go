@@ -80,9 +80,9 @@ func Collect(sp space.Space) error {
 	if err != nil {
 		return err
 	}
-	needed := []pool.Digest{r.Origin, r.Base.Tree, r.CurrentBase().Tree}
+	needed := []pool.Digest{r.Base.Origin, r.Base.Tree, r.CurrentBase().Origin, r.CurrentBase().Tree}
 	for _, apply := range r.Applies {
-		needed = append(needed, apply.Before, apply.After, apply.Base.Tree)
+		needed = append(needed, apply.Before, apply.After, apply.Base.Origin, apply.Base.Tree)
 	}
 	objects, err := pool.Open(poolDir(sp))
 	if err == nil {
