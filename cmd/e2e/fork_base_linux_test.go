@@ -139,6 +139,10 @@ func TestAForkTakesInTheUsersSubmoduleCommits(t *testing.T) {
 	}
 	w.inFork(layerSpace, catchUp+"git submodule -q update; echo fork >lib/file")
 	w.wantFork("~lib/file")
+
+	w.sh("echo wip >>lib/file; quarters rm agent --confirm agent; quarters create agent --fork")
+	w.inFork(layerSpace, "git submodule -q update --force")
+	w.wantFork("~lib/file?")
 }
 
 func TestWhatAForkHasFetchedStaysTheUsers(t *testing.T) {

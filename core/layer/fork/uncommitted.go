@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"strings"
-	"sync"
 
 	"example.com/quarters/core/files/pool"
 	"example.com/quarters/core/files/threeway"
@@ -88,11 +87,15 @@ func (s lossSearch) run(ctx context.Context, commit string, paths []string, loss
 			wanted = append(wanted, blob)
 		}
 	}
+	if len(dirty) == 0 {
+		return
+	}
+	index := work.Start(func() mirror.Index { return s.git.Index(ctx, work.Map(dirty, inner)) })
+	defer index()
 	var texts map[string][]byte
 	if len(wanted) > 0 {
 		texts, _ = s.git.Blobs(ctx, wanted, linediff.MaxBytes) // a file whose blob is not read counts as a whole
 	}
-	index := sync.OnceValue(func() mirror.Index { return s.git.Index(ctx) })
 	for _, path := range dirty {
 		blob := committed[inner(path)]
 		if !s.takesBack(ctx, path, blob, texts) {
@@ -151,39 +154,6 @@ func (s lossSearch) keepsMost(ctx context.Context, path string) bool {
 	}
 	return 2*lost < len(base)
 }
-
-// losesLines reports whether the change from base to own removes a line that the user had added, or restores one that they had removed.
-func losesLines(committed, forked, base, own []byte) bool {
-	goneFromBase, goneFromOwn := removedLines(forked, base), removedLines(forked, own)
-	for added := range removedLines(forked, committed) {
-		if goneFromOwn[added] && !goneFromBase[added] {
-			return true
-		}
-	}
-	goneFromBase, goneFromOwn = removedLines(committed, base), removedLines(committed, own)
-	for removed := range removedLines(committed, forked) {
-		if goneFromBase[removed] && !goneFromOwn[removed] {
-			return true
-		}
-	}
-	return false
-}
-
-// removedLines has the numbers of the lines of one text that another lacks.
-func removedLines(before, after []byte) map[int]bool {
-	removed := map[int]bool{}
-	for _, hunk := range linediff.Compare(before, after) {
-		for _, line := range hunk.Lines {
-			if line.Op == linediff.Removed {
-				removed[line.Old] = true
-			}
-		}
-	}
-	return removed
-}
-
-// withLF evens out the line endings, which git may convert on their way into a commit.
-func withLF(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }
 
 // isAsCommitted compares an entry with what a commit has at its path. Either may be nothing.
 func isAsCommitted(ctx context.Context, files threeway.Contents, e *tree.Entry, blob mirror.Edit) bool {

@@ -28,12 +28,13 @@ func (f *opened) usersEdits(ctx context.Context, m *mirror.Mirror, r state.Repos
 	}
 	// A partial clone lacks some blobs. Such a path stays as it was, which at worst is a conflict.
 	unknown := missingBlobs(ctx, m, slices.Concat(forth, back))
+	present := filesAmong(forth, unknown)
 	before, beforeErr := m.CheckOut(ctx, from, string(r.Path), filesAmong(back, unknown))
-	after, afterErr := m.CheckOut(ctx, to, string(r.Path), filesAmong(forth, unknown))
+	after, afterErr := m.CheckOut(ctx, to, string(r.Path), present)
 	if err := cmp.Or(beforeErr, afterErr); err != nil {
 		return nil, err
 	}
-	copysIndex, usersIndex := m.IndexOfCopy(ctx, f.space, r), f.realGit(r).Index(ctx)
+	copysIndex, usersIndex := m.IndexOfCopy(ctx, f.space, r, present), f.realGit(r).Index(ctx, present)
 	for _, blob := range forth {
 		if unknown[blob.Path] {
 			continue

@@ -34,7 +34,7 @@ func (m *Mirror) CheckOut(ctx context.Context, commit, top string, paths []strin
 }
 
 // IndexOfCopy reads the index of the repository that is mirrored. It is empty if there is none that git can read.
-func (m *Mirror) IndexOfCopy(ctx context.Context, sp space.Space, r state.Repository) Index {
+func (m *Mirror) IndexOfCopy(ctx context.Context, sp space.Space, r state.Repository, paths []string) Index {
 	from, err := openGitDir(sp, r)
 	if err != nil {
 		return nil
@@ -44,5 +44,5 @@ func (m *Mirror) IndexOfCopy(ctx context.Context, sp space.Space, r state.Reposi
 		return nil
 	}
 	defer os.Remove(filepath.Join(m.Dir, "index"))
-	return m.Index(ctx)
+	return m.Index(ctx, paths)
 }

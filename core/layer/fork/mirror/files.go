@@ -3,6 +3,7 @@ package mirror
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/quarters/core/home/tree"
@@ -11,16 +12,11 @@ import (
 
 // Files gives what a commit has at some paths, and maybe at others. An empty name stands for a commit with nothing in it.
 func (g Git) Files(ctx context.Context, commit string, paths []string) (map[string]Edit, error) {
-	const mostNamed = 200 // git tries each name on each entry, and a command line has a limit
 	files := map[string]Edit{}
 	if commit == "" {
 		return files, nil
 	}
-	args := []string{"--literal-pathspecs", "ls-tree", "-r", "-z", "--full-tree", commit, "--"}
-	if len(paths) <= mostNamed {
-		args = append(args, paths...)
-	}
-	output, err := g.Run(ctx, Call{Args: args})
+	output, err := g.Run(ctx, Call{Args: limitedTo(paths, "ls-tree", "-r", "-z", "--full-tree", commit)})
 	for _, line := range Fields(output) {
 		about, path, _ := strings.Cut(line, "\t")
 		if words := strings.Fields(about); len(words) == 3 {
@@ -28,6 +24,15 @@ func (g Git) Files(ctx context.Context, commit string, paths []string) (map[stri
 		}
 	}
 	return files, err
+}
+
+// limitedTo has a command list only some paths, unless they are many.
+func limitedTo(paths []string, command ...string) []string {
+	const mostNamed = 200 // git tries each name on each entry, and a command line has a limit
+	if len(paths) > mostNamed {
+		return command
+	}
+	return slices.Concat([]string{"--literal-pathspecs"}, command, []string{"--"}, paths)
 }
 
 // Index has, by path, the files that git last checked out or added. It tells that a file holds a blob
@@ -40,9 +45,9 @@ type indexed struct {
 	size       uint32
 }
 
-// Index reads that of the git directory. It is empty if git cannot.
-func (g Git) Index(ctx context.Context) Index {
-	output, _ := g.Run(ctx, Call{Args: []string{"ls-files", "-z", "--stage", "--debug"}, WorkTree: g.Dir})
+// Index reads that of the git directory, at some paths and maybe at others. It is empty if git cannot.
+func (g Git) Index(ctx context.Context, paths []string) Index {
+	output, _ := g.Run(ctx, Call{Args: limitedTo(paths, "ls-files", "-z", "--stage", "--debug"), WorkTree: g.Dir})
 	index := Index{}
 	for output != "" {
 		var line string
