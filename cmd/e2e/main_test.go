@@ -7,6 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"strconv"
 	"testing"
 
 	"example.com/quarters/platform/proc/proctest"
@@ -17,6 +19,11 @@ var binary string
 
 func TestMain(m *testing.M) {
 	actAsRestricted()
+	// Many tests mostly wait for a server or an agent. With one for each core, the suite would outlast go test's ten minutes.
+	const spare = 4
+	if err := flag.Set("test.parallel", strconv.Itoa(runtime.GOMAXPROCS(0)+spare)); err != nil {
+		panic(err)
+	}
 	flag.Parse()
 	if testing.Short() {
 		fmt.Println("-short skips the tests of the whole binary")

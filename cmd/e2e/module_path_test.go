@@ -1,48 +1,48 @@
 package e2e
 
 import (
-	"bytes"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 )
 
 // The order in which packages are initialised follows their paths, and decides whether bubbletea queries the terminal.
+// So this builds a program with Quarters' own imports for that, under a path that sorts after bubbletea's.
 func TestTheTerminalIsNotQueriedUnderAnotherModulePath(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	built := buildAsModule(t, "github.com/z/q")
-	if output := w.onTerminal(built + " create s; " + built + " list"); strings.Contains(output, "\x1b]11;?") || !strings.Contains(output, "NAME") {
-		t.Errorf("the terminal got %q", output)
+	const query = "\x1b]11;?"
+	for program, want := range map[string]string{buildAsModule(t, "github.com/z/q"): "started", binary + " create s; " + binary + " list": "NAME"} {
+		if output := w.onTerminal(program); strings.Contains(output, query) || !strings.Contains(output, want) {
+			t.Errorf("%s: the terminal got %q", program, output)
+		}
 	}
 }
 
-// buildAsModule builds a copy of the sources under another module path.
+const importsBubbletea = `package main
+
+import (
+	_ "a.invalid/noquery"
+	_ "github.com/charmbracelet/bubbletea"
+)
+
+func main() { println("started") }
+`
+
 func buildAsModule(t *testing.T, module string) (program string) {
-	own, err := exec.Command("go", "list", "-m").Output()
-	must(t, err)
-	root, err := filepath.Abs("../..")
-	must(t, err)
 	dir := shortTempDir(t)
-	noquery, err := filepath.Glob(root + "/tui/noquery/*")
-	must(t, err)
-	for _, path := range slices.Concat(watchSources(), noquery, []string{root + "/go.sum"}) {
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
-			continue
-		}
-		text, err := os.ReadFile(path)
+	must(t, os.CopyFS(dir+"/tui/noquery", os.DirFS("../../tui/noquery")))
+	for _, name := range []string{"go.mod", "go.sum"} {
+		text, err := os.ReadFile("../../" + name)
 		must(t, err)
-		copied := dir + strings.TrimPrefix(path, root)
-		must(t, os.MkdirAll(filepath.Dir(copied), 0o700))
-		must(t, os.WriteFile(copied, bytes.ReplaceAll(text, bytes.TrimSpace(own), []byte(module)), 0o600))
+		must(t, os.WriteFile(dir+"/"+name, text, 0o600))
 	}
-	compile := exec.Command("go", "build", "-o", "quarters", module+"/cmd/quarters")
+	must(t, os.WriteFile(dir+"/main.go", []byte(importsBubbletea), 0o600))
+	compile := exec.Command("sh", "-ec", "go mod edit -module "+module+"; go build -o program")
 	compile.Dir, compile.Env = dir, append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := compile.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
-	return dir + "/quarters"
+	return dir + "/program"
 }
