@@ -27,7 +27,7 @@ func layerRows(b *bench) {
 	b.beside("  status inside it, against that run", got[2], got[0])
 
 	// Small files with no ending could all be tokens, so a launch looks at each.
-	got = b.turns(9, run(inLarge+launchOver), run("du -s "+large))
+	got = b.turns(9, run(inLarge+launchOver), run("du -s --exclude .quarters "+large))
 	b.atMost("exec with 200,000 files to watch, against du -s", got[0], got[1], 0.6)
 
 	const edit = `for i in $(seq 0 99); do echo x >>~/data/d0/e$((i/25))/f$i; done`
