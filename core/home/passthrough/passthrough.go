@@ -4,6 +4,7 @@
 package passthrough
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -118,13 +119,15 @@ func holds(rel string, traits assets.Trait, home *inventory.Survey) string {
 	return "holds " + name + ", which may hold secrets"
 }
 
-// Top returns the git work tree around a directory, or else the directory. A home that is itself a repository does not count.
-func Top(dir, home string) string {
-	top := WorkTree(dir)
-	if top == "" || disk.Within(home, top) {
-		return dir
+// Top returns the git work tree around a directory, or else the directory.
+func Top(dir, home string) string { return cmp.Or(repositoryAround(dir, home), dir) }
+
+// repositoryAround is WorkTree, but a home that is itself a repository does not count.
+func repositoryAround(dir, home string) string {
+	if top := WorkTree(dir); top != "" && !disk.Within(home, top) {
+		return top
 	}
-	return top
+	return ""
 }
 
 // WorkTree returns the top of the git work tree around a path, if there is one.
@@ -155,11 +158,8 @@ func WorkingDir() (string, error) {
 	return dir, nil
 }
 
-// IsInRepository reports whether a directory is in a git work tree. A home that is itself a repository does not count.
-func IsInRepository(dir, home string) bool {
-	top := WorkTree(dir)
-	return top != "" && !disk.Within(home, top)
-}
+// IsInRepository reports whether a directory is in a git work tree other than the home.
+func IsInRepository(dir, home string) bool { return repositoryAround(dir, home) != "" }
 
 // IsTemporary reports a directory for temporary files, or one above such.
 func IsTemporary(dir string, env hostenv.Env) bool {
