@@ -98,12 +98,12 @@ func TestAServerThatStartsDuringARunIsOutOfReach(t *testing.T) {
 		if sandbox.CheckAbstractSockets() == nil {
 			late += " @" + root + "/abstract"
 		}
-		w.sh("mkdir ../shared")
-		run := w.terminal(200, 24, "sh", "-c", `$RUN sh -c 'echo started; read go; cat ../shared/file; "$@"; echo ended' -`+connectTo+late+" own")
+		w.sh("mkdir ../common")
+		run := w.terminal(200, 24, "sh", "-c", `$RUN sh -c 'echo started; read go; cat ../common/file; "$@"; echo ended' -`+connectTo+late+" own")
 		run.expect("started")
 		w.serve(listenOn + late + " own")
 		w.awaitServers(late + " own")
-		w.sh("echo new file >../shared/file")
+		w.sh("echo new file >../common/file")
 		run.send("\n")
 		run.expect("new file\nown ended")
 		run.wait()
