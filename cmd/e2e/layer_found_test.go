@@ -127,7 +127,7 @@ func TestThousandsOfFoundFilesBreakNoLaunch(t *testing.T) {
 func TestTheManagerListsFindsAndWarnsOfAReplacedToken(t *testing.T) {
 	w := layeredWith(t, map[string]string{".tool/login.yml": "token: SECRET-old-1\n"}, "API_TOKEN=SECRET-new-2; echo token: $API_TOKEN > .tool/login.yml")
 	term := w.manager(120, 30)
-	term.step("", "agent")
+	term.expect("agent")
 	term.step("d", "~/.tool/login.yml is masked")
 	term.stepAway("\r", "is masked")
 	term.step("r", "‹masked›")

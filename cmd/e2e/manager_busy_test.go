@@ -93,17 +93,17 @@ func TestManagerRunsACommand(t *testing.T) {
 	term.expect("Review (1)")
 	term.step("!", "sh -ec 'cd; echo one > .first'")
 	term.step(keyEnter, "type a command")
-	term.step("echo $QUARTERS_SPACE | tee -a ~/.ran; exit 3\r", "failed with status 3")
+	term.stepOut("echo $QUARTERS_SPACE | tee -a ~/.ran; exit 3\r", "failed with status 3")
 	term.step(keyEnter, "2 changes wait")
 	term.step("!nowhere\r", "nowhere: command not found")
 	term.stepAway(keyEsc, "not found")
-	term.step("!sh -c 'echo now-$((6*7)); exec cat'\r", "now-42")
+	term.stepOut("!sh -c 'echo now-$((6*7)); exec cat'\r", "now-42")
 	term.step("\x03", "ended by a signal")
 	term.step("\x03", "Left agent")
 
 	term = w.manager(100, 24)
 	term.step("!", "nowhere")
-	term.step("\x1b[A\x1b[A\x1b[A\r", "failed with status 3")
+	term.stepOut("\x1b[A\x1b[A\x1b[A\r", "failed with status 3")
 	if got := w.in("agent", "cat ~/.ran"); got != "agent\nagent\n" {
 		t.Errorf("the command wrote %q", got)
 	}

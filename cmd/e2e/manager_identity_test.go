@@ -41,7 +41,7 @@ func TestManagerLeavesAnotherSpacesDirectory(t *testing.T) {
 	w.sh(`quarters create acme; quarters create globex; quarters bind globex; mkdir ~/acme; quarters bind acme ~/acme`)
 	term := w.manager(100, 30)
 	term.expect("> globex")
-	term.step("k\r", "[acme]")
+	term.stepOut("k\r", `\[acme\]`)
 	term.step("pwd\r", w.home+"/acme")
 }
 

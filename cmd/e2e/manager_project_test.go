@@ -121,12 +121,12 @@ func TestManagerRunsAnAgentFromItsFirstScreen(t *testing.T) {
 	term.stepAway(keyEsc, "is no project")
 	term.step("\t~/nowhere\r", "is no directory")
 	term.stepAway(keyEsc, "is no directory")
-	term.step("\x15~/web\r", "Press enter to go back")
+	term.stepOut("\x15~/web\r", "Press enter to go back")
 	term.step(keyEnter, "After the run in web")
 	term.step("r", "web · aider in ~/web")
 	w.wantInHome("web/note", "web\n")
 	term.step("1", "Project    ~/web")
-	term.step("!pwd\r", w.home+"/web")
+	term.stepOut("!pwd\r", w.home+"/web")
 }
 
 func TestManagerForksAppliesAndBringsABranchOver(t *testing.T) {
@@ -134,7 +134,7 @@ func TestManagerForksAppliesAndBringsABranchOver(t *testing.T) {
 	w.sh("git config user.name A; git config user.email a@example.test")
 	term := w.manager(120, 30)
 	term.step("flogin\r", "no changes")
-	term.step("!echo fixed > main.go; git commit -qam Fix\r", "Press enter to go back")
+	term.stepOut("!echo fixed > main.go; git commit -qam Fix\r", "Press enter to go back")
 	term.step(keyEnter, "After the run in login")
 	w.wantInHome("app/main.go", "committed\nuncommitted\n")
 	term.step("r", "+ fixed")

@@ -38,17 +38,26 @@ func (term *terminal) stepAway(keys, text string) {
 	eventually(term.t, "the screen to lose "+text, func() bool { return !strings.Contains(term.screen(), text) })
 }
 
+// stepOut presses keys on which the manager gives up the screen, and waits for what is written after that.
+// The screen itself cannot tell: it still shows what earlier commands left there.
+func (term *terminal) stepOut(keys, pattern string) {
+	term.t.Helper()
+	before := strings.Count(term.output(), leaveFull)
+	term.send(keys)
+	wanted := regexp.MustCompile(pattern)
+	eventually(term.t, "the manager to make way for "+pattern, func() bool {
+		parts := strings.Split(term.output(), leaveFull)
+		return len(parts) > before+1 && wanted.MatchString(parts[len(parts)-1])
+	})
+}
+
 // toShell enters the selected space, and waits until its shell reads commands.
 func (term *terminal) toShell() {
 	term.t.Helper()
-	before := strings.Count(term.output(), leaveFull)
-	term.send(keyEnter)
 	// Until the prompt, the manager may still be reading keys.
-	eventually(term.t, "the shell", func() bool {
-		parts := strings.Split(term.output(), leaveFull)
-		return len(parts) > before+1 && regexp.MustCompile(`[$#>%] `).MatchString(parts[len(parts)-1])
-	})
-	term.step("clear; echo in-$QUARTERS_SPACE-$((6*7))\r", "-42")
+	term.stepOut(keyEnter, `[$#>%] `)
+	term.stepAway("clear\r", "-42")
+	term.step("echo in-$QUARTERS_SPACE-$((6*7))\r", "-42")
 }
 
 func (term *terminal) isCooked() bool {
