@@ -57,3 +57,14 @@ func TestAForkFetchesACommitWhoseSubmoduleWasNeverPushed(t *testing.T) {
 		quarters create agent --fork; git -C added commit -qm unpushed --allow-empty; git commit -qm bump added`)
 	wantMentions(t, w.inFork(layerSpace, "git fetch -q host; git log -1 --format=%s host/main"), "bump")
 }
+
+func TestRemovingAForkNamesCommitsThatNoBranchHas(t *testing.T) {
+	t.Parallel()
+	w := newForkWorld(t)
+	const leaveOne = "git switch -q --detach; git commit -qm $0 --allow-empty --only; git switch -q main 2>/dev/null"
+	w.sh("sh -ec '" + leaveOne + "' users")
+	w.ok("create", layerSpace, "--fork")
+	wantNone(t, w.exits(2, "rm", layerSpace).stderr, "neither applied")
+	w.inFork(layerSpace, "sh -ec '"+leaveOne+"' agents")
+	wantMentions(t, w.exits(2, "rm", layerSpace).stderr, "nor pushed: 1 commit.")
+}

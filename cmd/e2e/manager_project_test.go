@@ -147,3 +147,18 @@ func TestManagerForksAppliesAndBringsABranchOver(t *testing.T) {
 	w.ok("fork", "login", "undo")
 	term.expect("Review (1)")
 }
+
+func TestManagerMendsAWreckedFork(t *testing.T) {
+	w := withProject(t)
+	w.ok("create", "login", "--fork")
+	w.in("login", "echo fixed > main.go")
+	w.in("login", "rm -rf .git *")
+	term := w.manager(120, 30)
+	term.step("2", "fork of")
+	term.step("L", "when the run began")
+	term.step("R", "These go back")
+	term.step("y", "Restored")
+	term.expect("Review (1)")
+	wantText(t, w.in("login", "cat main.go; git fsck --no-dangling"), "fixed")
+	w.wantInHome("app/main.go", "committed\nuncommitted\n")
+}

@@ -33,6 +33,12 @@ func (e LogEntry) IsCommit() bool {
 	return strings.HasPrefix(message, "commit")
 }
 
+// LeavesDetached reports whether a checkout moved away from a commit that HEAD had with no branch.
+func (e LogEntry) LeavesDetached() bool {
+	_, message, _ := strings.Cut(e.Rest, "\t")
+	return strings.HasPrefix(message, "checkout: moving from "+e.Old+" to ")
+}
+
 // Without returns the entries that another log lacks. Their old values do not count, as git rewrites those when it drops an entry.
 func (log Reflog) Without(other Reflog) Reflog {
 	has := make(map[LogEntry]bool, len(other))

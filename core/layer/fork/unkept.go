@@ -11,6 +11,7 @@ import (
 	"example.com/quarters/core/files/pool"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/home/tree"
+	"example.com/quarters/core/layer/fork/mirror"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/text/human"
 )
@@ -42,7 +43,7 @@ func FindUnkept(ctx context.Context, store space.Store, sp space.Space) (u Unkep
 	for _, b := range all {
 		top := string(b.repository.Path)
 		waits := slices.ContainsFunc(c.Items, func(d pool.Difference) bool { return c.isOwnWork(d) && c.workTreeOf(d.Path) == top })
-		err := u.countCommits(ctx, b, c.record.CurrentBase().CommitOf(*b.repository), waits)
+		err := u.countCommits(ctx, sp, b, c.record.CurrentBase().CommitOf(*b.repository), waits)
 		if err == nil {
 			uncommitted[top], err = b.uncommitted(ctx)
 		}
@@ -58,15 +59,18 @@ func FindUnkept(ctx context.Context, store space.Store, sp space.Space) (u Unkep
 	return u
 }
 
-// countCommits counts those on any branch that neither the real repository nor a remote has.
+// countCommits counts those, on any branch or on none, that neither the real repository nor a remote has.
 // Those that are checked out have been applied, unless some of their repository's files still wait.
-func (u *Unkept) countCommits(ctx context.Context, b *bringing, shared string, filesWait bool) error {
+func (u *Unkept) countCommits(ctx context.Context, sp space.Space, b *bringing, shared string, filesWait bool) error {
 	own, err := b.Tips(ctx)
 	if err != nil {
 		return err
 	}
 	users, _ := b.Real.Tips(ctx) // with the real repository gone, it has none
-	tips, kept := []string{b.head}, append(slices.Collect(maps.Values(users)), b.repository.Start, shared)
+	detached := mirror.LeftDetached(sp, *b.repository)
+	tips := append([]string{b.head}, detached...)
+	// The copy's reflog began as the user's, so what they left behind is in it too.
+	kept := slices.Concat(slices.Collect(maps.Values(users)), b.Real.Has(ctx, detached), []string{b.repository.Start, shared})
 	for name, id := range own {
 		switch {
 		case name == "refs/stash":

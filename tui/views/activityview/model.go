@@ -16,6 +16,7 @@ import (
 	"example.com/quarters/tui/keys"
 	"example.com/quarters/tui/session"
 	"example.com/quarters/tui/task"
+	"example.com/quarters/tui/theme"
 	"example.com/quarters/tui/widget"
 )
 
@@ -170,7 +171,7 @@ func (m *Model) Keys() []keys.Table {
 	filter := keys.Just(func() {
 		m.desk.Prompt("filter by space, command or host", func(text string) { m.filter = widget.Filter(text) })
 	})
-	return []keys.Table{{Title: "Activity", Bindings: []keys.Binding{
+	return []keys.Table{signs(), {Title: "Activity", Bindings: []keys.Binding{
 		keys.Bind("a", "Allow the selected host, at once and for later runs", func() tea.Cmd { return m.allow(run, rule) }).Footer("allow").If(canAllow),
 		keys.Bind("r", "Review the changes in the run's space", keys.Just(func() { m.openReview(run.Space.Name) })).Footer("review").If(hasRun),
 		keys.Bind("tab enter", "Move between the runs and the details", keys.Just(m.split.Toggle)).Footer(m.split.OtherWord("details")),
@@ -179,6 +180,16 @@ func (m *Model) Keys() []keys.Table {
 		keys.Step(m.split.InDetail, m.split.Toggle),
 		keys.Step(m.filter != "", func() { m.filter = "" }),
 	)}
+}
+
+func signs() keys.Table {
+	return keys.Table{Title: "Signs", Signs: []keys.Sign{
+		{Mark: "●", Ink: theme.Good, Meaning: "The run goes on"},
+		{Mark: "○", Ink: theme.Dim, Meaning: "It has ended"},
+		{Mark: "✗", Ink: theme.Bad, Meaning: "A host that was refused; beside a run, how many"},
+		{Mark: "✓", Ink: theme.Good, Meaning: "A host that was refused, and has been allowed since"},
+		{Mark: "↑ ↓", Ink: theme.Dim, Meaning: "What was sent to a host, and received from it"},
+	}}
 }
 
 func (m *Model) allow(run status.Run, rule netrule.Rule) tea.Cmd {

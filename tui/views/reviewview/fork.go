@@ -85,13 +85,17 @@ func ListCommits(text *widget.Text, commits []fork.Commit, most int) {
 }
 
 func describeFork(f *status.Fork, path func(string) string) *diffview.Document {
+	const lastRunHint = "L lists what its last run changed, so that you can take that back."
 	var text widget.Text
 	if f.Err != nil {
 		text.Failure(f.Err)
+		text.Gap()
+		text.Add(theme.Dim, lastRunHint)
 		return remark(text)
 	}
 	c := f.Changes
 	text.Add(theme.Plain, "This fork works in its own copy of "+path(string(c.Space.Project))+". Your files change only when you apply.")
+	text.Add(theme.Dim, lastRunHint)
 	text.Gap()
 	text.Field("Branch", cmp.Or(c.Branch, "none"))
 	text.Field("Changed", human.Count(f.Summary.Files, "file"))

@@ -45,6 +45,7 @@ func (m *Model) Keys() []keys.Table {
 		keys.Bind("m", "Restore a conflict, and keep the edits made since the run", m.restoreMerging).Footer("merge").If(changed && r.change.Conflict),
 		keys.Bind("a", "Apply the marked hunks, else the marked changes, else the selected one", m.apply).FooterIf(!conflict || object != "", "apply"+object).If(canApply || marked > 0),
 		keys.Bind("b", "Bring a fork's commits to your repository, as a branch", bringBranch).FooterIf(roomy, "branch").If(inCopy),
+		keys.Bind("L", "List what a fork's last run changed, to restore it; or hide that again", m.toggleLastRun).FooterIf(!inDiff, "last run").If(m.isFork(r.space)),
 		keys.Bind("d", "Discard the marked changes, else the selected one", m.discard).FooterIf(roomy, "discard").If(canDiscard && picked == 0),
 		keys.Bind("r", "Restore the project's marked hunks, else its marked changes, else the selected one", m.restore).Footer("restore" + toRestore).If(changed || markedInProject > 0),
 		keys.Bind("R", "Restore all of the project's changes", m.restoreAll).FooterIf(!inDiff, "restore all").If(r.from > 0),

@@ -56,7 +56,7 @@ func New(d *session.Desk) *Model {
 	m := &Model{
 		desk: d, built: builtFrom{revision: -1}, blank: &diffview.Document{}, marks: map[target]*change.Row{},
 		opened: map[target]bool{}, counts: map[target]count{}, read: map[shown]bool{}, applied: map[applied]bool{},
-		projects: projects{bySpace: map[string]*status.Project{}},
+		projects: projects{bySpace: map[string]*status.Project{}, ofForks: map[string]bool{}},
 	}
 	m.diff.Show(m.blank, widget.Size{Width: 1, Height: 1})
 	return m

@@ -21,6 +21,7 @@ import (
 // of it, so that happens only while the view shows, and one at a time.
 type projects struct {
 	bySpace   map[string]*status.Project
+	ofForks   map[string]bool // the forks whose last run the user has asked for
 	revision  int
 	comparing bool
 	wanted    time.Time // a comparison from before this is out of date
@@ -29,12 +30,37 @@ type projects struct {
 
 // awaited reports whether a space's project, or its copy of that, has yet to be compared since the user came.
 func (m *Model) awaited(name string) bool {
-	if m.isFork(name) {
-		return m.desk.Forks.IsAwaited(name)
-	}
-	_, saved := m.desk.Saved[name]
+	return m.isOutdated(name) || (m.isFork(name) && m.desk.Forks.IsAwaited(name))
+}
+
+func (m *Model) isOutdated(name string) bool {
 	known := m.projects.bySpace[name]
-	return saved && (known == nil || known.At.Before(m.projects.wanted))
+	return m.listsLastRun(name) && (known == nil || known.At.Before(m.projects.wanted))
+}
+
+// listsLastRun is false for a fork until the user asks, since its own rows say much the same of its copy.
+func (m *Model) listsLastRun(name string) bool {
+	_, saved := m.desk.Saved[name]
+	return saved && (!m.isFork(name) || m.projects.ofForks[name])
+}
+
+// toggleLastRun lists what a fork's last run changed, as for any layer, or hides that again.
+func (m *Model) toggleLastRun() tea.Cmd {
+	name := m.selected().space
+	m.projects.ofForks[name] = !m.projects.ofForks[name]
+	m.projects.revision++
+	if !m.projects.ofForks[name] {
+		return nil
+	}
+	compare := m.projectComparer(name)
+	return task.Run(func() (func(), error) { return compare(), nil }, func(keep func(), _ error) tea.Cmd {
+		keep()
+		m.refresh()
+		if !m.goTo(func(r row) bool { return r.space == name && r.side() == inProject }) {
+			m.desk.Say("No run in %s has changes to take back.", name)
+		}
+		return nil
+	})
 }
 
 func (m *Model) isFork(name string) bool {
@@ -54,10 +80,10 @@ func (m *Model) loadProject() tea.Cmd {
 	next, oldest := "", time.Now()
 	for name, saved := range m.desk.Saved {
 		switch known := p.bySpace[name]; {
-		case m.isFork(name): // its own rows say the same of its copy
-		case known == nil || (m.opening != nil && *m.opening == name && m.awaited(name)):
+		case !m.listsLastRun(name):
+		case known == nil || (m.opening != nil && *m.opening == name && m.isOutdated(name)):
 			next, oldest = name, time.Time{}
-		case known.At.Before(oldest) && (m.awaited(name) || known.Due(saved, status.Closely)):
+		case known.At.Before(oldest) && (m.isOutdated(name) || known.Due(saved, status.Closely)):
 			next, oldest = name, known.At
 		}
 	}
@@ -65,7 +91,7 @@ func (m *Model) loadProject() tea.Cmd {
 		return nil
 	}
 	p.comparing = true
-	compare := m.comparer(next)
+	compare := m.projectComparer(next)
 	return task.Run(func() (func(), error) { return compare(), nil }, func(keep func(), _ error) tea.Cmd {
 		p.comparing = false
 		keep()
@@ -73,11 +99,21 @@ func (m *Model) loadProject() tea.Cmd {
 	})
 }
 
-// comparer returns the comparison of a space's project or copy, to be called off the event loop. What that returns shows it.
-func (m *Model) comparer(name string) func() (keep func()) {
+// A comparer is called off the event loop. The function that it returns shows what it has found.
+type comparer = func() (keep func())
+
+// comparers gives one for each thing that is listed of a space's project, or of its copy of that.
+func (m *Model) comparers(name string) (all []comparer) {
 	if m.isFork(name) {
-		return m.desk.ForkComparer(name)
+		all = append(all, m.desk.ForkComparer(name))
 	}
+	if m.listsLastRun(name) {
+		all = append(all, m.projectComparer(name))
+	}
+	return all
+}
+
+func (m *Model) projectComparer(name string) comparer {
 	sp, saved := m.spaceOf(name), m.desk.Saved[name]
 	return func() func() {
 		found := status.CompareProject(m.desk.Life(), m.desk.Store, sp, m.desk.WorkingDir, saved)
@@ -96,7 +132,7 @@ func (p *projects) take(name string, found *status.Project) {
 // projectOf returns a space's last comparison, if there is anything to show of it.
 func (m *Model) projectOf(name string) *status.Project {
 	known := m.projects.bySpace[name]
-	if _, saved := m.desk.Saved[name]; !saved || known == nil || (known.Changes == nil && known.Err == nil) {
+	if !m.listsLastRun(name) || known == nil || (known.Changes == nil && known.Err == nil) {
 		return nil
 	}
 	return known

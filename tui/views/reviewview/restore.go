@@ -129,9 +129,9 @@ func (m *Model) tellLeftAlone(left []change.Row) {
 
 // thenCompare has a long job end with a new comparison of some projects or forks, so that its outcome is on screen at once.
 func (m *Model) thenCompare(job session.Job, names ...string) session.Job {
-	var comparers []func() func()
+	var comparers []comparer
 	for _, name := range names {
-		comparers = append(comparers, m.comparer(name))
+		comparers = append(comparers, m.comparers(name)...)
 	}
 	var found []func()
 	take := func() {

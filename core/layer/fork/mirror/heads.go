@@ -41,17 +41,33 @@ func RealGitDir(sp space.Space, r state.Repository) string {
 }
 
 func headOf(own, common disk.Dir) []string {
-	head := readSmall(own, "HEAD")
+	const largest = 64 << 10
+	head := readInside(own, "HEAD", largest)
 	packed, _ := common.Lstat("packed-refs") // many repositories have none
 	return []string{
-		head, readSmall(common, gitdir.BranchOf([]byte(head))), readSmall(common, "reftable/tables.list"),
+		head, readInside(common, gitdir.BranchOf([]byte(head)), largest), readInside(common, "reftable/tables.list", largest),
 		fmt.Sprint(packed.Inode, packed.Size, packed.Modified),
 	}
 }
 
-// readSmall follows no link, and gives nothing for what is not a small file inside the directory.
-func readSmall(root disk.Dir, name string) string {
-	const largest = 64 << 10
+// LeftDetached lists the commits that the copy's HEAD has had with no branch, and has since moved away from.
+func LeftDetached(sp space.Space, r state.Repository) (commits []string) {
+	const largestLog = 64 << 20
+	dir, err := openGitDir(sp, r)
+	if err != nil {
+		return nil
+	}
+	defer dir.Close()
+	for _, entry := range gitdir.ParseReflog([]byte(readInside(dir, "logs/HEAD", largestLog))) {
+		if entry.LeavesDetached() {
+			commits = append(commits, entry.Old)
+		}
+	}
+	return commits
+}
+
+// readInside follows no link, and gives nothing for what is too large, or is no file inside the directory.
+func readInside(root disk.Dir, name string, largest int64) string {
 	if !filepath.IsLocal(name) {
 		return ""
 	}
