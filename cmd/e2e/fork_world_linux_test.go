@@ -122,3 +122,34 @@ func (w *world) addFork(state homeTree, name string) {
 		state[fmt.Sprint("fork ", change["path"])] = fmt.Sprint(change["change"], change["hunks"])
 	}
 }
+
+// A commit's name holds the time, so two worlds cannot be compared byte for byte, as TestFaults does.
+func TestAnInterruptedBranchIsWholeOrAbsent(t *testing.T) {
+	t.Parallel()
+	bring := func(t *testing.T, nth int, fault mishap) (*world, []string) {
+		w := newWorld(t)
+		w.sh(smallProject)
+		w.dir = w.home + "/code/app"
+		w.sh("git config user.name A; git config user.email a@example.test; git add .; git commit -qm first; quarters create agent --fork")
+		w.in(layerSpace, "echo new >main.go; git commit -qam second; echo added >added")
+		_, calls := w.injected(nth, fault, "fork", layerSpace, "branch")
+		return w, calls
+	}
+	const contents, whole = "git show agent:main.go agent:added", "new\nadded"
+	_, calls := bring(t, 0, mishap{})
+	for i, call := range calls {
+		for j, fault := range mishaps {
+			if !*everyFault && !inSample(i, j, len(calls)) {
+				continue
+			}
+			t.Run(fmt.Sprintf("%s-at-%d-%s", fault.name, i+1, call), func(t *testing.T) {
+				w, _ := bring(t, i+1, fault)
+				if w.sh("git branch --list agent") != "" {
+					wantText(t, w.sh(contents), whole)
+				}
+				w.ok("fork", layerSpace, "branch")
+				wantText(t, w.sh("git fsck --no-dangling; git status --short; "+contents), whole)
+			})
+		}
+	}
+}
