@@ -51,10 +51,10 @@ func (s surveyor) read(name, rel string, traits assets.Trait) {
 
 // visitLoaded treats the files that a start-up file loads as start-up files.
 func (s surveyor) visitLoaded(name string, data []byte) {
-	globs, err := rcfile.Loaded(name, data)
+	uses, err := rcfile.Read(name, data)
 	s.fail(err)
-	s.values = append(s.values, rcfile.Values(name, data)...)
-	for _, glob := range globs {
+	s.values = append(s.values, uses.Values...)
+	for _, glob := range uses.Loaded {
 		for _, each := range s.expand(s.pattern(glob)) {
 			// The system's own scripts, such as /etc/bashrc, hold none of the user's secrets.
 			info, err := os.Stat(s.Real(each))

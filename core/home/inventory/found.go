@@ -51,8 +51,8 @@ func (s surveyor) visitHit(name, path, maskAs string, reason secret.Reason) {
 			s.maskNames[at] = maskAs
 		}
 		// The search knows a file's format only by its name and text. A row that masks it may know better.
-		maskedByRow := !traits.Has(assets.Found) && secret.MasksAll(s.MaskName(at), file.Data)
-		if maskAs != "" || maskedByRow {
+		isMaskedByRow := func() bool { return !traits.Has(assets.Found) && secret.MasksAll(s.MaskName(at), file.Data) }
+		if maskAs != "" || isMaskedByRow() {
 			s.catchLinkTo(name, path)
 			return
 		}

@@ -80,11 +80,12 @@ type surveyor struct{ *Survey }
 
 // Take surveys a home.
 func Take(opts Options) (*Survey, error) {
+	const usualPaths = 400
 	s := surveyor{&Survey{
 		Table: pathtable.New(), Options: opts, Dotfiles: map[string]Dotfile{},
 		LinksOut: map[string]string{}, Outside: map[string]assets.Trait{},
-		names: map[string]string{}, kinds: map[string]fs.FileMode{},
-		listed: map[string]map[string]fs.FileMode{}, placed: map[string]assets.Trait{}, opened: map[string]bool{},
+		names: map[string]string{}, kinds: make(map[string]fs.FileMode, usualPaths),
+		listed: map[string]map[string]fs.FileMode{}, placed: make(map[string]assets.Trait, usualPaths), opened: map[string]bool{},
 		maskNames: map[string]string{}, spared: map[string]string{}, small: map[string]bool{},
 	}}
 	s.addRules()

@@ -52,6 +52,7 @@ func (s surveyor) follow(name, link, target string, traits assets.Trait, catch b
 		}
 	case (traits.IsDotfile() && !traits.Has(assets.Found) && name != "bin") || s.LinksOut[link] != "" || s.Small(target):
 		s.LinksOut[link] = target
+		delete(s.kinds, link) // from now on, that path means what it leads to
 		s.Outside[target] |= assets.Cloned
 		return link
 	case !traits.Has(onTheWay):

@@ -62,28 +62,36 @@ func (s *Survey) HasDir(rel string) bool {
 	return exists && kind.IsDir()
 }
 
-// kind returns the type of what is at a path, from the listing of its directory.
+// kind returns the type of what is at a path. The rows share their directories, so each is looked at once.
 func (s *Survey) kind(rel string) (fs.FileMode, bool) {
+	kind, known := s.kinds[rel]
+	if !known {
+		kind = s.lookAt(rel)
+		s.kinds[rel] = kind
+	}
+	return kind, kind != absent
+}
+
+func (s *Survey) lookAt(rel string) fs.FileMode {
 	if rel == "." || rel == "/" {
-		return fs.ModeDir, true
+		return fs.ModeDir
 	}
 	actual := s.Real(rel)
 	// Only the home's own listing is sure to be worth reading whole.
 	if pathtable.Parent(actual) == s.RealHome && runtime.GOOS != "darwin" {
-		kind, exists := s.list(s.RealHome)[filepath.Base(actual)]
-		return kind, exists
-	}
-	kind, known := s.kinds[actual]
-	if !known {
-		kind = absent
-		if info, err := os.Lstat(actual); err == nil {
-			kind = info.Mode().Type()
-		} else if !errors.Is(err, fs.ErrPermission) {
-			s.fail(err)
+		if kind, exists := s.list(s.RealHome)[filepath.Base(actual)]; exists {
+			return kind
 		}
-		s.kinds[actual] = kind
+		return absent
 	}
-	return kind, kind != absent
+	info, err := os.Lstat(actual)
+	if err == nil {
+		return info.Mode().Type()
+	}
+	if !errors.Is(err, fs.ErrPermission) {
+		s.fail(err)
+	}
+	return absent
 }
 
 const absent = fs.ModeIrregular

@@ -21,9 +21,10 @@ func (s surveyor) visit(name string, traits assets.Trait) {
 			return
 		}
 	}
-	known, above := s.Of(name), s.Of(pathtable.Parent(name))
+	above := s.Of(pathtable.Parent(name))
+	known := s.Below(above, name)
 	shown := traits.Has(assets.Hidden) && !known.Has(assets.Hidden)
-	needsNoMask := traits == assets.Masked && !s.masks(name) && !s.ForCopy
+	needsNoMask := traits == assets.Masked && !known.IsShownMasked() && !s.ForCopy
 	if shown || needsNoMask || above.Has(assets.Store) {
 		return
 	}

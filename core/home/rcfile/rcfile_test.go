@@ -30,8 +30,8 @@ var sourcedCases = []struct{ name, text, want string }{
 func TestLoaded(t *testing.T) {
 	for _, c := range sourcedCases {
 		for _, text := range []string{c.text, "\ufeff" + strings.ReplaceAll(c.text+"\n", "\n", "\r\n")} {
-			files, err := Loaded(c.name, []byte(text))
-			if got := strings.Join(files, "|"); got != c.want || err != nil {
+			uses, err := Read(c.name, []byte(text))
+			if got := strings.Join(uses.Loaded, "|"); got != c.want || err != nil {
 				t.Errorf("%q:\n got %s, %v\nwant %s", text, got, err, c.want)
 			}
 		}
@@ -45,15 +45,15 @@ func TestABoundNeverHidesALoadedFile(t *testing.T) {
 		"length":    "a=~/{" + strings.Repeat("x,", maxWordBytes) + "y}",
 		"nesting":   "a=" + strings.Repeat("${unset:-", maxNesting+1) + "~/x" + strings.Repeat("}", maxNesting+1),
 	} {
-		if got, err := Loaded(".bashrc", []byte(text+"\n. $a/rc")); !fault.Is(err, fault.ResourceLimit) {
-			t.Errorf("%s: got %d files, and %v", what, len(got), err)
+		if got, err := Read(".bashrc", []byte(text+"\n. $a/rc")); !fault.Is(err, fault.ResourceLimit) {
+			t.Errorf("%s: got %d files, and %v", what, len(got.Loaded), err)
 		}
-		if got, err := Loaded(".bashrc", []byte(text+"\n. \"$HOME/.later\"")); err != nil || strings.Join(got, "|") != "~/.later" {
+		if got, err := Read(".bashrc", []byte(text+"\n. \"$HOME/.later\"")); err != nil || strings.Join(got.Loaded, "|") != "~/.later" {
 			t.Errorf("%s in what names no file: got %q, %v", what, got, err)
 		}
 	}
 	deep := strings.Repeat("$(echo ", 40) + strings.Repeat(")", 40)
-	if _, err := Loaded(".bashrc", []byte(deep)); !fault.Is(err, fault.ResourceLimit) {
+	if _, err := Read(".bashrc", []byte(deep)); !fault.Is(err, fault.ResourceLimit) {
 		t.Errorf("deep substitutions give %v", err)
 	}
 }
@@ -88,7 +88,8 @@ func FuzzSourced(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		Risk(text)
 		for _, name := range []string{".zshrc", "a.fish", ".gitconfig", ".tmux.conf", ".vimrc"} {
-			files, _ := Loaded(name, []byte(text))
+			uses, _ := Read(name, []byte(text))
+			files := uses.Loaded
 			for _, file := range files {
 				if rooted := strings.TrimPrefix(file, "~"); !path.IsAbs(rooted) || rooted != path.Clean(rooted) {
 					t.Errorf("%s: %q is no clean path", name, file)
@@ -106,7 +107,8 @@ func TestValues(t *testing.T) {
 		".kshrc":      "K=`head -n1 $HOME/.key | tr -d x`\n",
 		"config.fish": "set -gx K (cat ~/.key)\n",
 	} {
-		if got := Values(name, []byte(text+"# L=$(cat ~/.old)\nM=~/.path\n")); len(got) != 1 || got[0] != (Value{"K", "~/.key"}) {
+		uses, _ := Read(name, []byte(text+"# L=$(cat ~/.old)\nM=~/.path\n"))
+		if got := uses.Values; len(got) != 1 || got[0] != (Value{"K", "~/.key"}) {
 			t.Errorf("%s: %v", name, got)
 		}
 	}
@@ -116,6 +118,6 @@ func BenchmarkLoaded(b *testing.B) {
 	data := []byte(strings.Repeat("# Load it.\nDIR=\"$HOME/.tool\"\n[ -f \"$DIR/rc\" ] && . \"$DIR/rc\"\nalias gco='git checkout'\n", 1000))
 	b.SetBytes(int64(len(data)))
 	for b.Loop() {
-		_, _ = Loaded(".zshrc", data)
+		_, _ = Read(".zshrc", data)
 	}
 }

@@ -10,18 +10,25 @@ import (
 	"example.com/quarters/core/text/syntax"
 )
 
-// Loaded returns the files that a start-up file loads by literal path, each
-// once. name is the file's slash path below the home. A result is "~/rel" or
-// absolute, and may hold glob characters. A path that depends on a command's
-// output, the working directory or an unknown variable is left out. It fails if
-// the file is too intricate to be sure of the list.
-func Loaded(name string, data []byte) ([]string, error) {
+// Uses are the files that a start-up file reads. A path that depends on a command's
+// output, the working directory or an unknown variable is left out.
+type Uses struct {
+	// Loaded has those that it runs, each once, as "~/rel" or absolute. They may hold glob characters.
+	Loaded []string
+	// Values has those that it names where a variable is set from a command, or by read.
+	Values []Value
+}
+
+// Read finds what a start-up file uses. name is the file's slash path below the home.
+// It fails if the file is too intricate to be sure of the lists.
+func Read(name string, data []byte) (Uses, error) {
 	r := read(name, data)
+	uses := Uses{Loaded: r.found, Values: r.values}
 	if r.overflowed {
-		return r.found, fault.New(fault.ResourceLimit, "%s expands or nests too far to tell which files it loads, whose secrets would stay in sight", path.Join(r.dir, path.Base(name))).
+		return uses, fault.New(fault.ResourceLimit, "%s expands or nests too far to tell which files it loads, whose secrets would stay in sight", path.Join(r.dir, path.Base(name))).
 			WithHint("name those files with fewer braces and variables")
 	}
-	return r.found, nil
+	return uses, nil
 }
 
 func read(name string, data []byte) *reader {

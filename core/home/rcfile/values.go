@@ -1,7 +1,6 @@
 package rcfile
 
 import (
-	"bytes"
 	"path"
 	"strings"
 )
@@ -10,14 +9,6 @@ import (
 type Value struct {
 	Variable string
 	File     string // "~/rel" or absolute
-}
-
-// Values lists the files that are named where a variable is set from a command, or by read.
-func Values(name string, data []byte) []Value {
-	if !bytes.ContainsAny(data, "(`<") {
-		return nil
-	}
-	return read(name, data).values
 }
 
 // noteValues takes each path in a command substitution for a file that it may read.

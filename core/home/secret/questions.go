@@ -23,17 +23,17 @@ func HidesAlike(name, other string, data []byte) bool {
 	for _, found := range detect.Scan(name, data).Secrets() {
 		values = append(values, found.Value)
 	}
-	return masksEach(other, data, values)
+	return covers(detect.Scan(other, data).Secrets(), values)
 }
 
 // MasksAll reports whether data holds secrets, and Mask leaves none of those that a search finds.
 func MasksAll(name string, data []byte) bool {
-	return Holds(name, data) && masksEach(name, data, detect.Values(name, data))
+	masked := detect.Scan(name, data).Secrets()
+	return len(masked) > 0 && covers(masked, detect.Values(name, data))
 }
 
-// masksEach reports whether Mask writes over each of values, which are in order.
-func masksEach(name string, data []byte, values []syntax.Span) bool {
-	masked := detect.Scan(name, data).Secrets()
+// covers reports whether each of values lies in something that is masked. Both are in order.
+func covers(masked []detect.Finding, values []syntax.Span) bool {
 	for _, value := range values {
 		for len(masked) > 0 && masked[0].End < value.End {
 			masked = masked[1:]

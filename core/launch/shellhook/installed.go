@@ -53,8 +53,8 @@ func anyCallsHook(files []string, home string) bool {
 				return true
 			}
 		}
-		patterns, _ := rcfile.Loaded(files[i], text) // what it misses only costs the user a needless hint
-		for _, pattern := range patterns {
+		uses, _ := rcfile.Read(files[i], text) // what it misses only costs the user a needless hint
+		for _, pattern := range uses.Loaded {
 			sourced, _ := filepath.Glob(settings.ExpandHome(pattern, home))
 			files = append(files, slices.DeleteFunc(sourced, func(path string) bool { return slices.Contains(files, path) })...)
 		}

@@ -24,9 +24,9 @@ func (c *collection) followLoads(name string) error {
 		return nil
 	}
 	c.loaded[name] = true
-	patterns, _ := rcfile.Loaded(name, f.data) // what it misses is only missing from the space
+	uses, _ := rcfile.Read(name, f.data) // what it misses is only missing from the space
 	var err error
-	for _, pattern := range patterns {
+	for _, pattern := range uses.Loaded {
 		for _, sourced := range c.matches(c.Relative(settings.ExpandHome(pattern, c.RealHome))) {
 			if info, statErr := c.watch.stat(sourced); statErr != nil || info.IsDir() {
 				continue
