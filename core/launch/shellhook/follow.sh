@@ -16,7 +16,7 @@ _quarters_locate() {
 
 # Sets _quarters_owner to the space that a list gives a path, as it is spelled.
 _quarters_look_up() {
-	local name dir
+	local list dir
 	_quarters_owner=
 	case $2/ in "$_quarters_store"/spaces/*)
 		dir=${2#"$_quarters_store"/spaces/}/
@@ -25,13 +25,19 @@ _quarters_look_up() {
 		;;
 	esac
 	[ -r "$1" ] || return 0
-	while IFS=$'\t' read -r name dir; do
-		case $2/ in "$dir"*)
-			_quarters_owner=$name
-			break
+	# A shell is slow at loops, and a path has fewer parents than the list may have lines.
+	IFS= read -r -d '' list <"$1" || :
+	dir=$2/
+	while [ -n "$dir" ]; do
+		case $list in *$'\t'"$dir"$'\n'*)
+			list=${list%%$'\t'"$dir"$'\n'*}
+			_quarters_owner=${list##*$'\n'}
+			return 0
 			;;
 		esac
-	done <"$1"
+		dir=${dir%/}
+		dir=${dir%"${dir##*/}"}
+	done
 }
 
 # Runs the shell of the directory's space, once for each arrival there, so that exit comes back to this one.

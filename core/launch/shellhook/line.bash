@@ -4,8 +4,8 @@
 # Runs first in that trap, and keeps $? for whatever else is there.
 _quarters_before() {
 	local last=$?
-	[ "${FUNCNAME[1]-}" != _quarters_watch ] || _quarters_trapped=1
-	[ "$PWD" != "${_quarters_checked-$PWD}" ] || return "$last"
+	[[ ${FUNCNAME[1]-} != _quarters_watch ]] || _quarters_trapped=1
+	[[ $PWD != "${_quarters_checked-$PWD}" ]] || return "$last"
 	# Functions, sourced files, subshells, completions and key bindings are left alone.
 	[[ ${#BASH_SOURCE[@]} -le 1 && $BASH_SUBSHELL = 0 && -z ${COMP_LINE+set}${READLINE_LINE+set} ]] || return "$last"
 	if [ "$BASH_COMMAND" = '${_quarters_follow-}' ]; then
@@ -21,22 +21,31 @@ _quarters_before() {
 }
 
 # Runs last before each prompt, since tools such as bash-preexec replace the trap at any time.
+# Only a traced function sees the trap. That also runs before each of its commands, so it has few.
 _quarters_watch() {
-	local last=$?
-	_quarters_trapped=
-	if [ ${#FUNCNAME[@]} = 1 ]; then
-		[ -n "$_quarters_trapped" ] || _quarters_trap "$(trap -p DEBUG)"
-	elif [ -z "${_quarters_ever_trapped-}" ]; then
+	_quarters_has_trap || _quarters_trap "$(trap -p DEBUG)"
+	_quarters_begin_line
+}
+declare -ft _quarters_watch
+
+# Fails if the trap has to be set again. It keeps $? for _quarters_begin_line.
+_quarters_has_trap() {
+	_quarters_last=$?
+	if [[ ${#FUNCNAME[@]} = 2 ]]; then
+		[[ -n ${_quarters_trapped-} ]]
+	elif [[ -z ${_quarters_ever_trapped-} ]]; then
 		# A theme such as starship has moved the prompt's commands into its function, from which no trap can be seen.
 		_quarters_trap "$_quarters_first_trap"
 	fi
-	eval "${_quarters_interrupt-}"
-	_quarters_interrupt= _quarters_checked=$PWD
-	_quarters_place
-	return "$last"
 }
-# Only such a function sees the trap.
-declare -ft _quarters_watch
+
+# Has the next line judged from here, and gives Ctrl-C back its trap if the last line was stopped.
+_quarters_begin_line() {
+	eval "${_quarters_interrupt-}"
+	_quarters_interrupt= _quarters_trapped= _quarters_checked=$PWD
+	_quarters_place
+	return "$_quarters_last"
+}
 
 # Puts _quarters_before in front of the trap that its argument would set.
 _quarters_trap() {
