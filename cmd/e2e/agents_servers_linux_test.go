@@ -44,15 +44,23 @@ model_providers.mock = {name = "mock", base_url = "%s/v1"}
 projects."$PWD".trust_level = "trusted"
 END`, codexSandbox, url))
 	t.Cleanup(func() {
-		marked, err := proc.FindMarked("HOME", "no mount")
-		must(t, err)
-		for _, each := range marked {
-			if process, running := proc.Lookup(each.PID); running && each.Variable == w.home {
-				must(t, process.Signal(syscall.SIGKILL))
-				process.AwaitEnd()
-			}
-		}
+		// A server may start another process just as it is found.
+		eventually(t, "the agents' servers to end", func() bool { return w.killOwnProcesses() == 0 })
 	})
+}
+
+// killOwnProcesses ends the processes that have the world's home, and counts them.
+func (w *world) killOwnProcesses() (killed int) {
+	marked, err := proc.FindMarked("HOME", "no mount")
+	must(w.t, err)
+	for _, each := range marked {
+		if process, running := proc.Lookup(each.PID); running && each.Variable == w.home {
+			must(w.t, process.Signal(syscall.SIGKILL))
+			process.AwaitEnd()
+			killed++
+		}
+	}
+	return killed
 }
 
 // agentRuns starts an agent in a terminal, on the host if launch is empty. The command that its model then gives

@@ -199,3 +199,14 @@ func workInTmux(c *consultancy, shell string) {
 		p.do(c.ship(project), promptFor[project])
 	}
 }
+
+func TestALayerLetIntoAClientsDirectoryBorrowsNoKeyOfTheClients(t *testing.T) {
+	t.Parallel()
+	c := newConsultancy(t)
+	c.sh("cd " + c.app("own") + "; quarters create mine --layer")
+	for _, backend := range backends() {
+		c.sh("cd " + c.app("globex") + "; quarters exec mine --anywhere --backend " + backend + " --lend git:all -- git ship " + backend)
+		const pushed = `git -c gpg.ssh.allowedSignersFile=$PWD/signers -C globex.git log -1 --format='%s %ae %GS'; tail -1 served | cut -d' ' -f1`
+		wantText(t, c.sh(pushed), backend+" me@own.example own\nown")
+	}
+}

@@ -2,6 +2,7 @@ package gitconfig
 
 import (
 	"bytes"
+	"path"
 	"slices"
 	"strings"
 )
@@ -11,6 +12,14 @@ const twinMark = " # added by Quarters; never applied\n"
 
 // BindingsConfig ends the path of the file in a store by which the host's git follows the bindings.
 const BindingsConfig = "/bindings/guard.gitconfig"
+
+// IdentityPrefix starts the name of each file beside that one by which the host's git acts as a space.
+const IdentityPrefix = "as-"
+
+// IsBoundIdentity reports whether a config is such a file.
+func IsBoundIdentity(file string) bool {
+	return strings.HasSuffix(path.Dir(file), path.Dir(BindingsConfig)) && strings.HasPrefix(path.Base(file), IdentityPrefix)
+}
 
 // A layer may not read the store. Git stops at an included file that it may not read, but passes over one that is missing.
 const missingBindingsConfig = BindingsConfig + ".not-in-a-layer"

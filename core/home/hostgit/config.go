@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/quarters/core/home/gitconfig"
 	"example.com/quarters/platform/disk"
 )
 
@@ -29,6 +30,7 @@ const SSHCommand = "core.sshcommand"
 type Config []Setting
 
 // ReadConfig asks git for all that applies in a directory. Listing it runs none of it.
+// A client's identity is left out: only a layer that stands on that client may borrow its keys.
 func ReadConfig(dir string, writable []string) (Config, error) {
 	// An include may name a pipe, which git would wait for.
 	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
@@ -37,6 +39,9 @@ func ReadConfig(dir string, writable []string) (Config, error) {
 	isWritable := map[string]bool{"": false}
 	var config Config
 	for _, s := range listed {
+		if gitconfig.IsBoundIdentity(s.File) {
+			continue
+		}
 		if _, known := isWritable[s.File]; !known {
 			isWritable[s.File] = LeadsInto(s.File, writable)
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"syscall"
 
 	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/home/passthrough"
@@ -70,7 +69,7 @@ func lastRuns(l *layer.Layer, choice Choice) ([]checkpoint.Checkpoint, error) {
 
 // WorkingDir is the caller's, by the home's own path if it is in the home. It may have been deleted.
 func WorkingDir(host hostenv.Host) string {
-	dir, err := syscall.Getwd()
+	dir, err := passthrough.WorkingDir()
 	if err != nil {
 		dir, _ = disk.Resolve(host.Env["PWD"])
 	}

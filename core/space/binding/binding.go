@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sys/unix"
-
 	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/gitdir"
@@ -113,9 +111,9 @@ func (t Table) clean() Table {
 // Here is At for the working directory. One that was deleted is bound to nothing.
 func (t Table) Here() (Binding, bool) { return t.At(workingDir()) }
 
-// Unlike os.Getwd, the system call gives no path with links.
+// workingDir is empty if the directory is gone, which no binding then matches.
 func workingDir() string {
-	dir, _ := unix.Getwd()
+	dir, _ := passthrough.WorkingDir()
 	return dir
 }
 

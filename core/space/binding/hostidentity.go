@@ -16,9 +16,8 @@ import (
 // It includes a translation, in which values are copied and each command runs in the space, by way of the launcher.
 
 const (
-	launcherName   = "launch"
-	identityPrefix = "as-"
-	signerPrefix   = "sign-"
+	launcherName = "launch"
+	signerPrefix = "sign-"
 )
 
 // launcher is a script that runs a command in a space. Editors pass their prompts for a passphrase by the variables that it keeps.
@@ -45,7 +44,7 @@ func (t Table) translate(name string) translation {
 // AuthorOf is who the host's git commits as in a clean space's directories.
 func (t Table) AuthorOf(name string) identity.Author { return t.translate(name).Author() }
 
-func identityName(space string) string { return identityPrefix + space + ".gitconfig" }
+func identityName(space string) string { return gitconfig.IdentityPrefix + space + ".gitconfig" }
 
 // addIdentity adds the files by which the host's git acts as a space, and returns the name of the config.
 func (f files) addIdentity(tr translation) string {
