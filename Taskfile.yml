@@ -15,13 +15,13 @@ tasks:
   test:faults:
     desc: Kill every command at each system call that changes the disk, and fail each such call
     cmds:
-      - go test ./cmd/e2e -run TestFaults -every-fault -timeout 120m
+      - go test ./cmd/e2e/faults -every-fault -timeout 120m
 
   test:race:
     desc: Run commands and the manager against one store at once, under the race detector
     cmds:
       - CGO_ENABLED=1 go build -race -o .build/race/ ./cmd/quarters
-      - QUARTERS_TEST_BINARY="$PWD/.build/race/quarters" go test -count=1 ./cmd/e2e -run AtOnce
+      - QUARTERS_TEST_BINARY="$PWD/.build/race/quarters" go test -count=1 ./cmd/e2e/... -run AtOnce
 
   test:kernels:
     desc: Run end-to-end tests on Debian's kernels in QEMU. Add "-- 6.12 xfs layers" for one guest; see .ci/kernels/matrix

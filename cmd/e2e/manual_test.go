@@ -15,16 +15,16 @@ import (
 //	console interactive  is not run, since it needs a person or a server
 func TestTheManualsExamplesRun(t *testing.T) {
 	t.Parallel()
-	need(t, "git", "ssh", "ssh-keygen", "gpg")
+	Need(t, "git", "ssh", "ssh-keygen", "gpg")
 	pages, err := filepath.Glob("../../docs/*.md")
-	must(t, err)
+	Must(t, err)
 	for _, path := range append(pages, "../../README.md") {
 		text, err := os.ReadFile(path)
-		must(t, err)
+		Must(t, err)
 		if examples := manualExamples(t, string(text)); len(examples) > 0 {
 			t.Run(filepath.Base(path), func(t *testing.T) {
 				t.Parallel()
-				newWorld(t).runExamples(examples)
+				NewWorld(t).runExamples(examples)
 			})
 		}
 	}
@@ -50,19 +50,19 @@ func manualExamples(t *testing.T, page string) (examples []manualExample) {
 	return examples
 }
 
-func (w *world) runExamples(examples []manualExample) {
+func (w *World) runExamples(examples []manualExample) {
 	const separator = "\x1e"
 	script := "exec 2>&1\n"
 	for _, example := range examples {
 		script += example.script + "\nprintf " + separator + "\n"
 	}
-	outputs := strings.Split(strings.ReplaceAll(w.sh(script), w.home, "/home/you"), separator)
+	outputs := strings.Split(strings.ReplaceAll(w.Sh(script), w.Home, "/home/you"), separator)
 	if len(outputs) != len(examples)+1 {
-		w.t.Fatalf("%d examples gave these outputs: %q", len(examples), outputs)
+		w.T.Fatalf("%d examples gave these outputs: %q", len(examples), outputs)
 	}
 	for i, example := range examples {
 		if !showsOutput(example.output, outputs[i]) {
-			w.t.Errorf("$ %s\nprinted:\n%s\nbut the manual shows:\n%s", example.script, outputs[i], example.output)
+			w.T.Errorf("$ %s\nprinted:\n%s\nbut the manual shows:\n%s", example.script, outputs[i], example.output)
 		}
 	}
 }

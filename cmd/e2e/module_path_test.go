@@ -11,10 +11,10 @@ import (
 // So this builds a program with Quarters' own imports for that, under a path that sorts after bubbletea's.
 func TestTheTerminalIsNotQueriedUnderAnotherModulePath(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t)
+	w := NewWorld(t)
 	const query = "\x1b]11;?"
-	for program, want := range map[string]string{buildAsModule(t, "github.com/z/q"): "started", binary + " create s; " + binary + " list": "NAME"} {
-		if output := w.onTerminal(program); strings.Contains(output, query) || !strings.Contains(output, want) {
+	for program, want := range map[string]string{buildAsModule(t, "github.com/z/q"): "started", Binary + " create s; " + Binary + " list": "NAME"} {
+		if output := w.OnTerminal(program); strings.Contains(output, query) || !strings.Contains(output, want) {
 			t.Errorf("%s: the terminal got %q", program, output)
 		}
 	}
@@ -31,14 +31,14 @@ func main() { println("started") }
 `
 
 func buildAsModule(t *testing.T, module string) (program string) {
-	dir := shortTempDir(t)
-	must(t, os.CopyFS(dir+"/tui/noquery", os.DirFS("../../tui/noquery")))
+	dir := ShortTempDir(t)
+	Must(t, os.CopyFS(dir+"/tui/noquery", os.DirFS("../../tui/noquery")))
 	for _, name := range []string{"go.mod", "go.sum"} {
 		text, err := os.ReadFile("../../" + name)
-		must(t, err)
-		must(t, os.WriteFile(dir+"/"+name, text, 0o600))
+		Must(t, err)
+		Must(t, os.WriteFile(dir+"/"+name, text, 0o600))
 	}
-	must(t, os.WriteFile(dir+"/main.go", []byte(importsBubbletea), 0o600))
+	Must(t, os.WriteFile(dir+"/main.go", []byte(importsBubbletea), 0o600))
 	compile := exec.Command("sh", "-ec", "go mod edit -module "+module+"; go build -o program")
 	compile.Dir, compile.Env = dir, append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := compile.CombinedOutput(); err != nil {

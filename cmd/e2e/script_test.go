@@ -26,12 +26,12 @@ func runScripts(t *testing.T, topic string, env ...string) {
 	testscript.Run(t, testscript.Params{
 		Dir: filepath.Join("testdata", topic),
 		Setup: func(script *testscript.Env) error {
-			w := &world{t: t, dir: script.WorkDir, home: script.WorkDir + "/home"}
-			w.env = append(worldEnv(w.home, shortTempDir(t)), env...)
-			script.Vars = append(script.Vars, w.env...)
+			w := &World{T: t, Dir: script.WorkDir, Home: script.WorkDir + "/home"}
+			w.Env = append(worldEnv(w.Home, ShortTempDir(t)), env...)
+			script.Vars = append(script.Vars, w.Env...)
 			script.Values[scriptKey{}] = script.T()
 			script.Defer(w.stopAll)
-			return os.MkdirAll(w.home, 0o700)
+			return os.MkdirAll(w.Home, 0o700)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": scriptExits, "need": scriptNeed, "unstored": scriptUnstored,
@@ -39,7 +39,7 @@ func runScripts(t *testing.T, topic string, env ...string) {
 		Condition: func(name string) (bool, error) {
 			holds, known := map[string]bool{
 				"mounted": slices.Contains(env, "BACKEND=overlay"), // this run of the script is on the overlay
-				"root":    os.Getuid() == 0, "overlay": runtime.GOOS == "linux" && !strings.Contains(strings.Join(env, " "), restrictedDir()),
+				"root":    os.Getuid() == 0, "overlay": runtime.GOOS == "linux" && !strings.Contains(strings.Join(env, " "), RestrictedDir()),
 			}[name]
 			if !known {
 				return false, errors.New("unknown condition")
@@ -79,7 +79,18 @@ func scriptUnstored(ts *testscript.TestScript, _ bool, args []string) {
 func scriptNeed(ts *testscript.TestScript, _ bool, programs []string) {
 	for _, program := range programs {
 		if _, err := exec.LookPath(program); err != nil {
-			lacking(ts.Value(scriptKey{}).(testscript.T), program+" is not installed")
+			Lacking(ts.Value(scriptKey{}).(testscript.T), program+" is not installed")
 		}
+	}
+}
+
+// TestLayerScripts runs one suite against every backend. Each script has a layered space named agent.
+func TestLayerScripts(t *testing.T) {
+	t.Parallel()
+	for _, backend := range Backends() {
+		t.Run(backend, func(t *testing.T) { runScripts(t, "layers", "BACKEND="+backend) })
+	}
+	if runtime.GOOS == "linux" {
+		t.Run("landlock", func(t *testing.T) { runScripts(t, "layers", "BACKEND=links", "PATH="+RestrictedDir()+":"+WorldPath()) })
 	}
 }

@@ -124,13 +124,13 @@ test ! -e ~/.codex/config.toml`
 
 func TestStoresOfEveryReleaseOpen(t *testing.T) {
 	t.Parallel()
-	need(t, "unshare", "git")
+	Need(t, "unshare", "git")
 	if *newStoreFixture != "" {
 		archive := atFixedPath(t, "", "{"+fillStore+"\n} >&2; tar -c -z --format pax --exclude reserve -C ~ .")
-		must(t, os.WriteFile("testdata/stores/"+*newStoreFixture+".tar.gz", []byte(archive), 0o644))
+		Must(t, os.WriteFile("testdata/stores/"+*newStoreFixture+".tar.gz", []byte(archive), 0o644))
 	}
 	paths, err := filepath.Glob("testdata/stores/*.tar.gz")
-	must(t, err)
+	Must(t, err)
 	if len(paths) == 0 {
 		t.Fatal("there is no stored store")
 	}
@@ -145,7 +145,7 @@ func TestStoresOfEveryReleaseOpen(t *testing.T) {
 // A store of the first format watched the agents' files by itself. Here a run of that time has ended unseen.
 func TestAPendingWatchOfAgentsFilesIsTakenOver(t *testing.T) {
 	t.Parallel()
-	need(t, "unshare")
+	Need(t, "unshare")
 	inStoredStore(t, "formats-1", restoreInEffect+`
 touch ~/.quarters/spaces/overlay/layer/runs/4194305; sleep 0.02
 echo planted >~/.codex/config.toml; echo obey >~/.codex/AGENTS.md
@@ -157,7 +157,7 @@ grep -x links ~/.codex/config.toml; test ! -e ~/.codex/AGENTS.md`)
 func inStoredStore(t *testing.T, name, script string) {
 	t.Helper()
 	archive, err := os.ReadFile("testdata/stores/" + name + ".tar.gz")
-	must(t, err)
+	Must(t, err)
 	atFixedPath(t, string(archive), "tar -x -z -C ~; set -x"+script)
 }
 
@@ -165,12 +165,12 @@ func inStoredStore(t *testing.T, name, script string) {
 func atFixedPath(t *testing.T, input, script string) string {
 	t.Helper()
 	const enter = `mount --bind .. /mnt; cd /mnt/work; export HOME=/mnt/home XDG_RUNTIME_DIR=/mnt/run; `
-	w := newWorld(t)
-	cmd := w.command("unshare", "--map-root-user", "--mount", "sh", "-ec", enter+script)
+	w := NewWorld(t)
+	cmd := w.Command("unshare", "--map-root-user", "--mount", "sh", "-ec", enter+script)
 	cmd.Stdin = strings.NewReader(input)
-	got := w.finish(cmd)
-	if got.code != 0 {
-		t.Fatal(got.stderr)
+	got := w.Finish(cmd)
+	if got.Code != 0 {
+		t.Fatal(got.Stderr)
 	}
-	return got.stdout
+	return got.Stdout
 }

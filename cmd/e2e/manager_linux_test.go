@@ -1,5 +1,0 @@
-package e2e
-
-import "golang.org/x/sys/unix"
-
-const getTermios = unix.TCGETS
