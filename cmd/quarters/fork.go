@@ -121,6 +121,10 @@ func (f forkCall) undo() error {
 		return err
 	}
 	return f.emit(map[string]any{"space": f.space.Name, "undone": each(result.Done, changeToJSON)}, func(out *printer) {
+		if len(result.Done) == 0 {
+			out.line("Undid the apply. You had taken its changes back already, and they wait in the fork again.")
+			return
+		}
 		out.line("Undid the apply, taking back %s:", human.Count(len(result.Done), "change"))
 		printChanges(out, result.Done)
 	})
@@ -130,9 +134,12 @@ type branchJSON struct {
 	Repository  string   `json:"repository"`
 	Branch      string   `json:"branch"`
 	Tip         string   `json:"tip"`
+	Was         string   `json:"was,omitempty"`
 	Commits     int      `json:"commits"`
+	Dropped     int      `json:"dropped,omitempty"`
 	Uncommitted int      `json:"uncommitted"`
 	Filtered    []string `json:"filtered,omitempty"`
+	Unwatched   []string `json:"unwatched,omitempty"`
 	Nested      []string `json:"nested,omitempty"`
 	Moved       bool     `json:"moved"`
 }

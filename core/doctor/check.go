@@ -10,6 +10,7 @@ import (
 	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/launch/environ"
+	"example.com/quarters/core/layer/fork/state"
 	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/text/human"
@@ -54,7 +55,7 @@ func Check(store space.Store, listed space.Listed) []Finding {
 	_, shellErr := lifecycle.FindShell(store.Host, sp.DefaultShell)
 	found := slices.Concat(failed("settings", Problem, settingsErr), failed("shell", Warning, shellErr), boundDirs(store, sp), limits(store, sp, rules))
 	if sp.Kind == space.Layered {
-		return slices.Concat(found, backend(store, sp), foundSecrets(store, sp))
+		return slices.Concat(found, failed("fork", Warning, state.CheckProject(sp)), backend(store, sp), foundSecrets(store, sp))
 	}
 	return slices.Concat(found, gitIdentity(store, sp), strayLinks(store, sp), looseModes(sp), shadows(store, sp), loginFiles(sp), dotfileEntries(store, sp, rules))
 }

@@ -91,8 +91,8 @@ func rehomeLayers(store space.Store, old, renamed space.Space) error {
 	return nil
 }
 
-// checkNothingWaitsOn refuses the removal of a clean space while a layer on it holds work.
-func checkNothingWaitsOn(store space.Store, name string, layers []space.Space) error {
+// CheckNothingWaitsOn refuses the removal of a clean space while a layer on it holds work.
+func CheckNothingWaitsOn(store space.Store, name string, layers []space.Space) error {
 	for _, sp := range layers {
 		waiting, err := review.Open(store, sp)
 		if err != nil {
@@ -123,7 +123,7 @@ func removeLayersOn(store space.Store, name string) error {
 		held.Release()
 	}
 	if err == nil {
-		err = checkNothingWaitsOn(store, name, layers)
+		err = CheckNothingWaitsOn(store, name, layers)
 	}
 	for i := 0; err == nil && i < len(layers); i++ {
 		err = remove(store, layers[i].Name)

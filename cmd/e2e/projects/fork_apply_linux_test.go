@@ -95,7 +95,7 @@ func TestAForkThatRebasesHasOnlyItsOwnChanges(t *testing.T) {
 	wantFork(w, "[fork] ~long(x)")
 
 	w.InFork(e2e.LayerSpace, "git fetch -q host; refused git rebase host/main")
-	wantFork(w, "~long")
+	wantFork(w, "~long?")
 	w.InFork(e2e.LayerSpace, "git rebase --abort")
 	wantFork(w, "[fork] ~long(x)")
 

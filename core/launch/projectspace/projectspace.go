@@ -9,6 +9,7 @@ import (
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/home/passthrough"
 	"example.com/quarters/core/launch/network"
+	"example.com/quarters/core/layer/fork/state"
 	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
 )
@@ -27,6 +28,9 @@ func (r Request) Fork(name string) (fork space.Space, found bool, err error) {
 		return fork, false, nil
 	}
 	if err != nil {
+		return fork, false, err
+	}
+	if err := state.CheckProject(fork); err != nil {
 		return fork, false, err
 	}
 	project, err := r.locate(fork.On)

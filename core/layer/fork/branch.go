@@ -3,9 +3,9 @@ package fork
 import (
 	"cmp"
 	"context"
-	"errors"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/quarters/core/base/statefile"
@@ -16,17 +16,6 @@ import (
 	"example.com/quarters/core/space"
 	"example.com/quarters/platform/disk"
 )
-
-// bringing is one repository on its way to the real one.
-type bringing struct {
-	Branched
-	*mirror.Mirror
-	repository *state.Repository
-	head       string   // what the fork has checked out
-	own        []string // the commits that it has made on the way there
-	filtered   []string // as Filtered, but below the project
-	was        string   // what the real branch is at
-}
 
 // Branch brings the fork's commits to the real repository as a branch, with what it has not committed as a last commit. An
 // empty name means the fork's. The project's repository comes first, and then each submodule in which the fork has worked.
@@ -45,12 +34,18 @@ func Branch(ctx context.Context, store space.Store, sp space.Space, name string)
 	if err != nil {
 		return nil, err
 	}
+	for _, b := range all {
+		if err := f.checkFinished(b); err != nil {
+			return nil, err
+		}
+	}
 	all = slices.DeleteFunc(slices.Clone(all), func(b *bringing) bool { return b.repository.Path != "." && b.Tip == b.repository.Start })
 	// No branch moves until all can.
 	for _, b := range all {
 		if err := f.checkMovable(ctx, b); err != nil {
 			return nil, err
 		}
+		b.countDropped(ctx)
 		if err := f.noteBrought(b); err != nil {
 			return nil, err
 		}
@@ -65,12 +60,6 @@ func Branch(ctx context.Context, store space.Store, sp space.Space, name string)
 		done = slices.Insert(done, 0, b.Branched)
 	}
 	return done, nil
-}
-
-func closeAll(all []*bringing) {
-	for _, b := range all {
-		b.Close()
-	}
 }
 
 func (f *opened) checkBranchName(ctx context.Context, name string) error {
@@ -89,48 +78,6 @@ func (f *opened) checkBranchName(ctx context.Context, name string) error {
 	return nil
 }
 
-// prepareAll finds the commit that each repository's branch is to be at, the outer ones first. The caller closes them, even after a failure.
-func (f *opened) prepareAll(ctx context.Context, name string) (all []*bringing, err error) {
-	files, err := f.scanCopy(ctx, f.record.CurrentBase().Origin, nil)
-	if err == nil {
-		err = files.awaitIgnored()
-	}
-	if err != nil {
-		return nil, state.Damaged(f.space, err)
-	}
-	// A commit names those of its submodules, so they go first.
-	for i := range slices.Backward(f.record.Repositories) {
-		r := &f.record.Repositories[i]
-		if r.Path != "." && !files.workTrees[string(r.Path)] {
-			continue // the fork has removed that submodule
-		}
-		m, err := mirror.Open(ctx, f.store, f.space, *r)
-		if errors.Is(err, mirror.ErrNoRepository) && r.Path != "." {
-			continue
-		}
-		if err == nil {
-			b := &bringing{Branched: Branched{Repository: f.name(string(r.Path)), Branch: name}, Mirror: m, repository: r}
-			all = slices.Insert(all, 0, b)
-			err = f.prepare(ctx, b, files, all[1:])
-		}
-		if err != nil {
-			return all, fault.New(fault.Of(err).Kind, "the commits of %q cannot be read in %s: %w", f.space.Name, f.name(string(r.Path)), err).
-				WithHint("if a run has wrecked them, see: quarters project %s", f.space.Name)
-		}
-	}
-	return all, nil
-}
-
-func (f *opened) prepare(ctx context.Context, b *bringing, files scanned, inner []*bringing) (err error) {
-	l, err := readLineage(ctx, b.Mirror, *b.repository)
-	if err != nil {
-		return err
-	}
-	b.head, b.own, b.Commits = l.head, l.own, len(l.own)
-	b.was = b.Real.Commit(ctx, "refs/heads/"+b.Branch)
-	return f.commitTheRest(ctx, b, files, inner)
-}
-
 // checkMovable refuses to take commits of the user's off a branch, or to move one from under a work tree.
 func (f *opened) checkMovable(ctx context.Context, b *bringing) error {
 	brought := b.repository.Branches[statefile.Name(b.Branch)]
@@ -138,11 +85,11 @@ func (f *opened) checkMovable(ctx context.Context, b *bringing) error {
 	switch {
 	case b.Tip == "":
 		return fault.New(fault.NotFound, "%q has no commit and no file to make a branch of", f.space.Name).WithHint("let it do some work first")
-	case b.was == b.Tip:
+	case b.Was == b.Tip:
 		return nil
-	case b.was != "" && brought == nil:
+	case b.Was != "" && brought == nil:
 		return fault.New(fault.Conflict, "%s has a branch %s already, which is not this fork's", b.Repository, b.Branch).WithHint("%s", another)
-	case b.was != "" && !slices.Contains(brought, b.was) && !b.IsAncestor(ctx, b.was, b.Tip):
+	case b.Was != "" && !slices.Contains(brought, b.Was) && !b.IsAncestor(ctx, b.Was, b.Tip):
 		return fault.New(fault.Conflict, "you have committed on the branch %s, so it was left as it is", b.Branch).
 			WithHint("have the fork run git fetch host and merge host/%s; or %s", b.Branch, another)
 	}
@@ -171,10 +118,19 @@ func (b *bringing) isBeingReworked() bool {
 	return false
 }
 
+// countDropped counts what the real branch is about to lose. A commit that was only rebased is no loss, nor is the last one.
+func (b *bringing) countDropped(ctx context.Context) {
+	if b.Was == "" {
+		return
+	}
+	dropped, _ := b.Ask(ctx, "rev-list", "--count", "--left-only", "--cherry-pick", "--invert-grep", "--extended-regexp", "--grep="+lastCommitPattern, b.Was+"..."+b.Tip)
+	b.Dropped, _ = strconv.Atoi(dropped) // the branch's reflog has them in any case
+}
+
 // fetch gives the real repository the objects, each of which git checks.
 func (b *bringing) fetch(ctx context.Context) error {
 	const ref = "refs/quarters/tip"
-	if b.was == b.Tip {
+	if b.Was == b.Tip {
 		return nil
 	}
 	if _, err := b.Ask(ctx, "update-ref", "--no-deref", ref, b.Tip); err != nil {
@@ -190,19 +146,19 @@ func (b *bringing) fetch(ctx context.Context) error {
 // move records the new commit first, so that the branch counts as the fork's own wherever a kill leaves it.
 func (f *opened) move(ctx context.Context, b *bringing) error {
 	r, name := b.repository, statefile.Name(b.Branch)
-	if b.was == b.Tip {
+	if b.Was == b.Tip {
 		return nil
 	}
 	if r.Branches == nil {
 		r.Branches = map[statefile.Name][]string{}
 	}
-	r.Branches[name] = []string{b.Tip, b.was}
+	r.Branches[name] = []string{b.Tip, b.Was}
 	if err := f.record.Save(f.space); err != nil {
 		return err
 	}
 	// With the old value given, git refuses if the user has committed just now.
 	_, err := b.Real.Run(ctx, mirror.Call{
-		Args: []string{"update-ref", "--create-reflog", "-m", "quarters fork " + f.space.Name + " branch", "refs/heads/" + b.Branch, b.Tip, b.was},
+		Args: []string{"update-ref", "--create-reflog", "-m", "quarters fork " + f.space.Name + " branch", "refs/heads/" + b.Branch, b.Tip, b.Was},
 		Env:  b.identity(),
 	})
 	if err != nil {

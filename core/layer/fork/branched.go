@@ -11,11 +11,15 @@ type Branched struct {
 	Repository string // its work tree, as ~/x
 	Branch     string
 	Tip        string
-	Commits    int // that the fork has made
+	Was        string // what the real branch was at, if there was one
+	Commits    int    // that the fork has made
+	Dropped    int    // that the branch had, and the fork has since dropped or rewritten
 	// Uncommitted is how many files the last commit has, if one was added for what the fork has not committed.
 	Uncommitted int
 	// Filtered are the files, as ~/x, that git would pass through a program such as Git LFS. They come only as they were committed.
 	Filtered []string
+	// Unwatched are the changed files, as ~/x, that git is told to pass over, as by skip-worktree. They too come only as they were committed.
+	Unwatched []string
 	// Nested are the repositories, as ~/x, that the fork has added inside this one. Their files and commits do not come.
 	Nested []string
 	Moved  bool // false if the branch was there already, just so
@@ -36,6 +40,12 @@ func (b Branched) InWords() string {
 // Cautions say what the branch lacks, a sentence each.
 func (b Branched) Cautions() (sentences []string) {
 	const mostNamed = 5
+	if b.Dropped > 0 {
+		sentences = append(sentences, fmt.Sprintf("It has lost %s that the fork has dropped or rewritten. It was at %.12s.", human.Count(b.Dropped, "commit"), b.Was))
+	}
+	if len(b.Unwatched) > 0 {
+		sentences = append(sentences, "Files marked skip-worktree or assume-unchanged come only as the fork committed them: "+human.List(b.Unwatched, mostNamed)+".")
+	}
 	if len(b.Filtered) > 0 {
 		sentences = append(sentences, "Files that git filters come only as the fork committed them: "+human.List(b.Filtered, mostNamed)+".")
 	}

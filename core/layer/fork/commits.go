@@ -28,10 +28,18 @@ type lineage struct {
 	own        []string // those of them that the fork has made
 }
 
-func readLineage(ctx context.Context, m *mirror.Mirror, r state.Repository) (l lineage, err error) {
-	l = lineage{Mirror: m, repository: r}
-	if l.head, err = headOf(ctx, m); err != nil || l.head == "" || l.head == r.Start {
-		return l, err
+func readLineage(ctx context.Context, m *mirror.Mirror, r state.Repository) (lineage, error) {
+	head, err := headOf(ctx, m)
+	if err != nil {
+		return lineage{}, err
+	}
+	return lineageOf(ctx, m, r, head)
+}
+
+func lineageOf(ctx context.Context, m *mirror.Mirror, r state.Repository, head string) (l lineage, err error) {
+	l = lineage{Mirror: m, repository: r, head: head}
+	if head == "" || head == r.Start {
+		return l, nil
 	}
 	if l.since, err = m.Between(ctx, []string{l.head}, []string{r.Start}); err != nil {
 		return l, err
@@ -72,6 +80,19 @@ func (l lineage) describe(ctx context.Context, shared string) (commits []Commit,
 	return commits, err
 }
 
+// partedAt is empty unless the fork has left the commit that it started at, as for a branch from an older one.
+// It is then the latest commit that the two have in common.
+func (l lineage) partedAt(ctx context.Context) string {
+	if l.head == "" || l.head == l.repository.Start {
+		return ""
+	}
+	common, _ := l.Ask(ctx, "merge-base", l.repository.Start, l.head) // there may be none
+	if common == l.repository.Start {
+		return ""
+	}
+	return common
+}
+
 // addedFiles lists those that have come under git's control since the start.
 func (l lineage) addedFiles(ctx context.Context) (added []statefile.Name, err error) {
 	if l.head == "" || l.head == l.repository.Start {
@@ -89,7 +110,7 @@ func (l lineage) addedFiles(ctx context.Context) (added []statefile.Name, err er
 // noteBrought records the commits that the real repository is about to get, so that they do not pass for the user's there.
 func (f *opened) noteBrought(b *bringing) error {
 	r := b.repository
-	if b.was == b.Tip {
+	if b.Was == b.Tip {
 		return nil
 	}
 	r.Brought = append(r.Brought, b.own...)

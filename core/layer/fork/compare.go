@@ -48,6 +48,9 @@ const (
 	leadsOut          = "is a link that leads out of the project"
 	losesWork         = "takes back what you had not committed"
 	inOtherRepository = "is in a repository of its own"
+	hasMarkers        = "has conflict markers"
+	isHalfDone        = "is part of an unfinished " // rebase, say
+	losesCommits      = "takes back work of yours that the fork's branch lacks"
 )
 
 func (f *opened) compare(ctx context.Context, named []string) (*comparison, error) {
@@ -129,6 +132,7 @@ func (f *opened) findFlags(ctx context.Context, c *comparison) {
 		return
 	}
 	marks := project.NewMarks(c.Root, f.home, func(path string) bool { return c.copy.entries.Has(path) || disk.Exists(c.Abs(path)) })
+	unfinished := f.unfinished()
 	found := work.Map(c.Items, func(d pool.Difference) (flags []flag) {
 		ignoredTop := ""
 		for top := d.Path; top != "."; top = pathtable.Parent(top) {
@@ -142,8 +146,14 @@ func (f *opened) findFlags(ctx context.Context, c *comparison) {
 		if ignoredTop != "" {
 			return append(flags, flag{isIgnored, ignoredTop})
 		}
+		if c.gainsMarkers(ctx, d) {
+			flags = append(flags, flag{hasMarkers, d.Path})
+		}
+		if operation := unfinished[f.workTreeOf(d.Path)]; operation != "" {
+			flags = append(flags, flag{isHalfDone + operation, d.Path})
+		}
 		if c.losses[d.Path] != noLoss {
-			flags = append(flags, flag{losesWork, c.topOfDeletion(d.Path)})
+			flags = append(flags, flag{f.lossReason(d.Path), c.topOfDeletion(d.Path)})
 		}
 		if top := f.otherWorkTreeOf(c.scanned, d.Path); top != "" {
 			flags = append(flags, flag{inOtherRepository, top})

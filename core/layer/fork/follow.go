@@ -65,10 +65,15 @@ func (f *opened) lookAt(ctx context.Context, r state.Repository, pinned string, 
 	case pinned != "" && l.head == pinned:
 		return pinned, nil
 	}
-	if shared, err = f.sharedCommit(ctx, l); err != nil || r.Path != "." {
-		return shared, err
+	if shared, err = f.sharedCommit(ctx, l); err != nil {
+		return "", err
+	}
+	shared = f.mergedLastCommit(ctx, l, shared)
+	if r.Path != "." {
+		return shared, nil
 	}
 	var commitsErr, addedErr error
+	seen.Parted = l.partedAt(ctx)
 	seen.Branch = statefile.Name(branch())
 	seen.Commits, commitsErr = l.describe(ctx, shared)
 	seen.Added, addedErr = l.addedFiles(ctx)
@@ -119,6 +124,23 @@ func (f *opened) sharedCommit(ctx context.Context, l lineage) (string, error) {
 		return latest, nil
 	}
 	return merged, nil
+}
+
+// mergedLastCommit goes on from the shared commit to the last one of a branch, if the user has merged that. The fork never
+// has that commit itself, but its files are as good as applied.
+func (f *opened) mergedLastCommit(ctx context.Context, l lineage, shared string) string {
+	if len(l.repository.Brought) == 0 {
+		return shared
+	}
+	usersHead := f.realGit(l.repository).Commit(ctx, "HEAD")
+	// Where git fails, there is none.
+	lines, _ := l.Real.Between(ctx, []string{usersHead}, []string{shared}, "--reverse", "--parents", "--extended-regexp", "--grep="+lastCommitPattern)
+	for _, line := range lines {
+		if id, parent, _ := strings.Cut(line, " "); parent == shared && slices.Contains(l.repository.Brought, id) {
+			shared = id
+		}
+	}
+	return shared
 }
 
 // sidelined lists the real commits that are only on a remote's branch, or on one that this fork has made. The fork's own

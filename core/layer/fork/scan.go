@@ -101,6 +101,8 @@ func (f *opened) list(ctx context.Context, root disk.Dir, named []string, entere
 		switch {
 		case gitdir.IsGitName(path.Base(e.Path)):
 			return isRepository
+		case leftOut[e.Path] && e.IsLeaf() && e.Changed.NotBefore(f.record.CopiedFileNS):
+			return "" // a large file, such as a database, that a run has written: nothing can make that again
 		case leftOut[e.Path] && !isNamed(e.Path), len(named) > 0 && pathtable.AtOrBelow(leftOut, e.Path) && !bearsOnNamed(e.Path):
 			return isLeftOut
 		}

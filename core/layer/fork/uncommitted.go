@@ -2,6 +2,7 @@ package fork
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"strings"
 
@@ -49,10 +50,27 @@ func (f *opened) findLosses(ctx context.Context, s scanned, actual realFiles) (m
 	for _, r := range f.record.Repositories {
 		if paths := byRepository[string(r.Path)]; len(paths) > 0 {
 			search := lossSearch{scanned: s, actual: actual, origin: origin, top: string(r.Path), git: f.realGit(r)}
-			search.run(ctx, base.CommitOf(r), paths, losses)
+			search.run(ctx, cmp.Or(f.partedAt(string(r.Path)), base.CommitOf(r)), paths, losses)
 		}
 	}
 	return losses, nil
+}
+
+// partedAt is the commit beyond which a work tree of the copy lacks the user's commits, if it does. Its files then
+// lack that work just as if it had never been committed, and no one can tell whether that is meant.
+func (f *opened) partedAt(top string) string {
+	if top != "." || f.record.CurrentBase().CommitOf(*f.record.Top()) != f.record.Top().Start {
+		return ""
+	}
+	return f.record.Seen.Parted
+}
+
+// lossReason words the flag of a path that loses something.
+func (f *opened) lossReason(path string) string {
+	if f.partedAt(f.workTreeOf(path)) != "" {
+		return losesCommits
+	}
+	return losesWork
 }
 
 // realGit asks about the user's work tree of a repository.

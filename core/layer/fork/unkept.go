@@ -19,8 +19,10 @@ import (
 // Unkept is the work of a fork that is nowhere else: neither applied, nor brought over as a branch, nor pushed.
 type Unkept struct {
 	Commits int
-	Stash   bool
-	Files   []string // as ~/x; those that no commit has
+	// Branches are those of the fork that have some of the commits, and are not checked out.
+	Branches []string
+	Stash    bool
+	Files    []string // as ~/x; those that no commit has
 	// Repositories are those that it has added, as ~/x. No apply and no branch brings their commits.
 	Repositories []string
 	// Trouble says why there may be more.
@@ -42,7 +44,7 @@ func FindUnkept(ctx context.Context, store space.Store, sp space.Space) (u Unkep
 	uncommitted := map[string]map[string]bool{}
 	for _, b := range all {
 		top := string(b.repository.Path)
-		waits := slices.ContainsFunc(c.Items, func(d pool.Difference) bool { return c.isOwnWork(d) && c.workTreeOf(d.Path) == top })
+		waits := b.isAside || slices.ContainsFunc(c.Items, func(d pool.Difference) bool { return c.isOwnWork(d) && c.workTreeOf(d.Path) == top })
 		err := u.countCommits(ctx, sp, b, c.record.CurrentBase().CommitOf(*b.repository), waits)
 		if err == nil {
 			uncommitted[top], err = b.uncommitted(ctx)
@@ -86,6 +88,11 @@ func (u *Unkept) countCommits(ctx context.Context, sp space.Space, b *bringing, 
 	}
 	commits, err := b.Between(ctx, tips, kept)
 	u.Commits += len(commits)
+	for _, name := range slices.Sorted(maps.Keys(own)) {
+		if branch, isBranch := strings.CutPrefix(name, "refs/heads/"); isBranch && own[name] != b.head && slices.Contains(commits, own[name]) {
+			u.Branches = append(u.Branches, branch)
+		}
+	}
 	return err
 }
 
@@ -98,7 +105,7 @@ func (b *bringing) uncommitted(ctx context.Context) (map[string]bool, error) {
 		}
 	}
 	// A branch that has been merged and deleted is in what the user has checked out, and so its files no longer wait.
-	lacking, files := map[string]int{}, pathtable.SetOf(b.filtered)
+	lacking, files := map[string]int{}, pathtable.SetOf(b.passedOver)
 	for _, version := range versions {
 		edits, err := b.Edits(ctx, version, b.Tip)
 		if err != nil {
@@ -118,6 +125,9 @@ func (u Unkept) InWords() string {
 	var parts []string
 	if u.Commits > 0 {
 		parts = append(parts, human.Count(u.Commits, "commit"))
+	}
+	if len(u.Branches) > 0 {
+		parts[0] += " (see its other branches: " + human.List(u.Branches, 10) + ")"
 	}
 	if u.Stash {
 		parts = append(parts, "a stash")

@@ -10,14 +10,13 @@ import (
 	"path"
 	"slices"
 
-	"example.com/quarters/core/fault"
 	"example.com/quarters/core/files/pool"
 	"example.com/quarters/core/files/rollback"
 	"example.com/quarters/core/files/threeway"
 	"example.com/quarters/core/home/gitdir"
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/home/tree"
-	"example.com/quarters/core/text/human"
+	"example.com/quarters/core/layer/fork/state"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/work"
 )
@@ -117,12 +116,12 @@ type realFiles struct {
 
 // scanReal lists those paths, the directories above them, and all that is in those of them that wanted does not have as directories.
 func (f *opened) scanReal(ctx context.Context, paths []string, wanted tree.List) (found realFiles, err error) {
+	if err := state.CheckProject(f.space); err != nil {
+		return found, err
+	}
 	project := string(f.space.Project)
 	root, err := disk.OpenDir(project)
-	if resolved, _ := disk.Resolve(project); disk.LeadsNowhere(err) || resolved != project {
-		return found, fault.New(fault.NotFound, "the project of %q is no longer at %s", f.space.Name, project).
-			WithHint("move it back there; the fork's own files are in %s", human.ShellWord(f.space.Copy()))
-	} else if err != nil {
+	if err != nil {
 		return found, err
 	}
 	defer root.Close()

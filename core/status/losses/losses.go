@@ -11,6 +11,7 @@ import (
 	"example.com/quarters/core/layer/fork"
 	"example.com/quarters/core/layer/project"
 	"example.com/quarters/core/layer/review"
+	"example.com/quarters/core/lifecycle"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/binding"
 	"example.com/quarters/core/text/human"
@@ -26,6 +27,7 @@ type Report struct {
 	ForksWork    string       // what a fork has that was neither applied, brought over nor pushed
 	Unsearched   bool         // the home was too large to search all of it
 	Layers       []string     // that stand on the space, and go with it
+	Obstacle     error        // one of those holds work, so the removal will be refused
 	Templates    []string     // made from the space, which stay
 	Bound        []string     // its directories, which stay
 }
@@ -52,6 +54,7 @@ func Of(store space.Store, found space.Listed) Report {
 	for _, layer := range layers {
 		r.Layers = append(r.Layers, layer.Name)
 	}
+	r.Obstacle = lifecycle.CheckNothingWaitsOn(store, found.Name, layers)
 	templates, _ := template.List(store)
 	for _, t := range templates {
 		if t.MadeFrom(found.Space) {
@@ -63,6 +66,9 @@ func Of(store space.Store, found space.Listed) Report {
 
 // Warnings words the work that would be lost, a sentence each.
 func (r Report) Warnings() (sentences []string) {
+	if r.Obstacle != nil {
+		sentences = append(sentences, "It cannot be removed yet: "+r.Obstacle.Error()+".")
+	}
 	if r.ForksWork != "" {
 		sentences = append(sentences, "It has work that was neither applied, brought over nor pushed: "+r.ForksWork+".")
 	}

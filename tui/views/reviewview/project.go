@@ -185,8 +185,11 @@ func describeProject(p *status.Project, path func(string) string) *diffview.Docu
 		text.Failure(p.Err)
 		return remark(text)
 	}
-	c := p.Changes.Checkpoint
-	text.Add(theme.Plain, human.Count(len(p.Rows), "change")+" to real files "+spanInWords(p.Changes.Span)+". A restore puts a file back as it was when the run began.")
+	c, files := p.Changes.Checkpoint, "real files"
+	if p.Changes.Space.Fork {
+		files = "the fork's copy"
+	}
+	text.Add(theme.Plain, human.Count(len(p.Rows), "change")+" to "+files+" "+spanInWords(p.Changes.Span)+". A restore puts a file back as it was when the run began.")
 	text.Gap()
 	text.Field("Run", human.Brief(string(c.Command)))
 	text.Field("In", path(string(c.Directory)))

@@ -40,6 +40,11 @@ func limitedTo(paths []string, command ...string) []string {
 type Index map[string]indexed
 
 type indexed struct {
+	content
+	tag string // as git ls-files -v gives it
+}
+
+type content struct {
 	id         string
 	modifiedNS int64
 	size       uint32
@@ -47,7 +52,7 @@ type indexed struct {
 
 // Index reads that of the git directory, at some paths and maybe at others. It is empty if git cannot.
 func (g Git) Index(ctx context.Context, paths []string) Index {
-	output, _ := g.Run(ctx, Call{Args: limitedTo(paths, "ls-files", "-z", "--stage", "--debug"), WorkTree: g.Dir})
+	output, _ := g.Run(ctx, Call{Args: limitedTo(paths, "ls-files", "-z", "-v", "--stage", "--debug"), WorkTree: g.Dir})
 	index := Index{}
 	for output != "" {
 		var line string
@@ -55,14 +60,14 @@ func (g Git) Index(ctx context.Context, paths []string) Index {
 		about, path, _ := strings.Cut(line, "\t")
 		// Five lines follow: ctime, mtime, the device, the owner, and the size.
 		words, details := strings.Fields(about), strings.SplitN(output, "\n", 6)
-		if len(words) != 3 || len(details) != 6 {
+		if len(words) != 4 || len(details) != 6 {
 			break
 		}
 		output = details[5]
 		var seconds, nanoseconds int64
 		var size uint32
 		if _, err := fmt.Sscanf(details[1]+details[4], " mtime: %d:%d size: %d", &seconds, &nanoseconds, &size); err == nil {
-			index[path] = indexed{id: words[1], modifiedNS: seconds*1e9 + nanoseconds, size: size}
+			index[path] = indexed{content{id: words[2], modifiedNS: seconds*1e9 + nanoseconds, size: size}, words[0]}
 		}
 	}
 	return index
@@ -71,7 +76,15 @@ func (g Git) Index(ctx context.Context, paths []string) Index {
 // Has reports whether git tracks a path.
 func (x Index) Has(path string) bool { return x[path].id != "" }
 
+// IsUnmerged reports a conflict that has not been resolved.
+func (x Index) IsUnmerged(path string) bool { return strings.EqualFold(x[path].tag, "M") }
+
+// IsUnwatched reports a path that is marked skip-worktree or assume-unchanged.
+func (x Index) IsUnwatched(path string) bool {
+	return slices.Contains([]string{"S", "s", "h"}, x[path].tag)
+}
+
 // Vouches reports whether git took a file for that blob, and nothing has written to it since.
 func (x Index) Vouches(blob Edit, file *tree.Entry) bool {
-	return file.Is(disk.Regular) && x[blob.Path] == indexed{id: blob.ID, modifiedNS: file.Modified.Nanoseconds(), size: uint32(file.Size)}
+	return file.Is(disk.Regular) && x[blob.Path].content == content{id: blob.ID, modifiedNS: file.Modified.Nanoseconds(), size: uint32(file.Size)}
 }

@@ -50,6 +50,27 @@ func headOf(own, common disk.Dir) []string {
 	}
 }
 
+// operations are those of git's that can stop halfway, each with the name that it then has in the git directory.
+var operations = []struct{ trace, name string }{
+	{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"},
+	{"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
+}
+
+// Unfinished names the operation that the copy of a repository is in the middle of, if any.
+func Unfinished(sp space.Space, r state.Repository) string {
+	dir, err := openGitDir(sp, r)
+	if err != nil {
+		return ""
+	}
+	defer dir.Close()
+	for _, operation := range operations {
+		if _, err := dir.Lstat(operation.trace); err == nil {
+			return operation.name
+		}
+	}
+	return ""
+}
+
 // LeftDetached lists the commits that the copy's HEAD has had with no branch, and has since moved away from.
 func LeftDetached(sp space.Space, r state.Repository) (commits []string) {
 	const largestLog = 64 << 20

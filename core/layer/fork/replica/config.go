@@ -43,6 +43,9 @@ func (m *making) setUp(ctx context.Context, top, gitDir, realGitDir string) erro
 		m.record.Ignored = append(m.record.Ignored, statefile.Name(tree.Join(top, path)))
 	}
 	own := ownSettings(repository)
+	if top == "." {
+		own = append(own, partialSettings(realGitDir)...)
+	}
 	isReplaced := func(s gitconfig.Setting) bool {
 		isHostRemote := top == "." && s.Section == "remote" && s.Subsection == HostRemote
 		return isHostRemote || slices.ContainsFunc(own, func(other gitconfig.Setting) bool { return other.Name() == s.Name() }) ||
@@ -78,6 +81,21 @@ func ownSettings(r state.Repository) []gitconfig.Setting {
 		gitconfig.Set("remote."+HostRemote+".url", HostURL),
 		gitconfig.Set("remote."+HostRemote+".pushurl", "/nothing-can-be-pushed-to-the-host"),
 		gitconfig.Set("remote."+HostRemote+".fetch", "+refs/heads/*:refs/remotes/"+HostRemote+"/*"))
+}
+
+// partialSettings let the copy of a partial clone fetch from the real one, which cannot send the files that it has never had.
+func partialSettings(realGitDir string) []gitconfig.Setting {
+	config, _ := disk.Read(realGitDir+"/config", gitconfig.MaxBytes) // without it, the clone is whole
+	for s := range gitconfig.Settings(config) {
+		if s.Section == "remote" && strings.HasSuffix(s.Name(), ".partialclonefilter") {
+			return []gitconfig.Setting{
+				gitconfig.Set("remote."+HostRemote+".promisor", "true"),
+				gitconfig.Set("remote."+HostRemote+".partialCloneFilter", s.Value),
+				gitconfig.Set("remote."+HostRemote+".uploadpack", "git -c uploadpack.allowFilter=true upload-pack"),
+			}
+		}
+	}
+	return nil
 }
 
 // rewriteConfig replaces the file, since the copy of one that is a link may still lead to the user's.

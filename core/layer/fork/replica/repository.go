@@ -38,7 +38,7 @@ func (m *making) copyRepository(ctx context.Context, top string) error {
 		gitDir, err = own+"/.git", m.copyLinked(ctx, link, own+"/.git")
 	case top == ".":
 		return fault.New(fault.Unsupported, "%s/.git does not lead to a repository that is this project's alone to copy", actual).
-			WithHint("if the work tree has moved, run: git worktree repair")
+			WithHint("fork a plain clone, or a work tree that git worktree add made; if that has moved, run: git worktree repair")
 	default:
 		return copyAsItIs(actual+"/.git", own+"/.git")
 	}

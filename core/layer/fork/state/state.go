@@ -12,6 +12,7 @@ import (
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/files/pool"
 	"example.com/quarters/core/space"
+	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
 )
 
@@ -81,7 +82,9 @@ type Seen struct {
 
 	Branch  statefile.Name `json:"branch,omitempty"`
 	Commits []Commit       `json:"commits,omitempty"`
-	// Added are the files that those commits have brought under git's control.
+	// Parted is where the copy's branch parts from the start, if it lacks that.
+	Parted string `json:"parted,omitempty"`
+	// Added are the files that its commits have brought under git's control.
 	Added []statefile.Name `json:"added,omitempty"`
 }
 
@@ -106,6 +109,16 @@ func EmptyGitDir(sp space.Space) string { return sp.ForkDir() + "/git" }
 func Check(sp space.Space) error {
 	if !sp.Fork {
 		return fault.New(fault.Unsupported, "%q is not a fork", sp.Name).WithHint("make one, in the project, with: quarters create NAME --fork")
+	}
+	return nil
+}
+
+// CheckProject fails for a fork whose real project is not where it was.
+func CheckProject(sp space.Space) error {
+	project := string(sp.Project)
+	if resolved, _ := disk.Resolve(project); sp.Fork && (resolved != project || !disk.IsDir(project)) {
+		return fault.New(fault.NotFound, "the project of %q is no longer at %s", sp.Name, project).
+			WithHint("move it back there; the fork's own files are in %s", human.ShellWord(sp.Copy()))
 	}
 	return nil
 }
