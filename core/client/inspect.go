@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"example.com/quarters/core/base/hostenv"
@@ -165,6 +166,11 @@ func (l listing) hasHelperFor(to hostgit.Address) (has bool) {
 	return has
 }
 
+// bypassesSpacesSSH reports a repository whose own ssh command takes the place of the one that runs in its space.
+func (l listing) bypassesSpacesSSH() bool {
+	return len(l.routes()) > 0 && slices.ContainsFunc(l, func(e entry) bool { return e.local && e.Name() == hostgit.SSHCommand })
+}
+
 // checkHostsGit finds what outranks the space's identity for editors and cron.
 func (in inspection) checkHostsGit(r *Repository) {
 	h := in.store.Host
@@ -185,6 +191,9 @@ func (in inspection) checkHostsGit(r *Repository) {
 	switch author := all.identity(h.Home()).Author(); {
 	case !covered:
 		r.trouble("give the space a clone of its own", "is not the space's to the host's git, as its git directory lies elsewhere")
+	case all.bypassesSpacesSSH():
+		unset := "git -C " + human.ShellWord(r.Path) + " config --unset core.sshCommand"
+		r.trouble("name the key in the space's ~/.ssh/config, if it is not there yet, and run: "+unset, "has a core.sshCommand of its own, so the host's git offers the host's keys")
 	case outranking != nil:
 		r.trouble(bindAgain, "gets your own %s.%s from the host's git, as that follows the line for bound directories in %s", outranking.Section, outranking.Key, outranking.file)
 	case author != r.Author && binding.Stale(in.store, in.space.Name):

@@ -72,7 +72,7 @@ func (s *study) findPersonal() (err error) {
 			routes = append(routes, route{sshCommand, address})
 		}
 	}
-	for _, r := range append(routes, s.neighboursRoutes()...) {
+	for _, r := range append(routes, s.personalRoutes()...) {
 		c, err := s.ssh.resolve(r.sshCommand, r.to)
 		if err != nil {
 			return err
@@ -82,21 +82,25 @@ func (s *study) findPersonal() (err error) {
 	return nil
 }
 
-// neighboursRoutes finds the personal repositories beside the directory. A key that one of them uses is personal, whatever the server.
-func (s *study) neighboursRoutes() (routes []route) {
+// personalRoutes are those of the personal repositories beside the directory, and elsewhere in the home.
+// A key that one of them uses is personal, whatever the server.
+func (s *study) personalRoutes() (routes []route) {
 	parent := filepath.Dir(s.dir)
-	neighbours, _ := findRepositories(parent, func(path string) bool {
-		_, bound := s.bindings.CleanAt(path)
-		return bound || path == s.dir
-	})
-	for _, name := range neighbours {
-		top := filepath.Join(parent, name)
-		if !s.mayShareAServer(top) {
-			continue
-		}
-		all, err := askGit(s.env, top)
-		if err == nil && s.personal.isAuthor(all.identity(s.home).Author()) {
-			routes = append(routes, all.routes()...)
+	// The search of a large home may give up before it comes to the neighbours.
+	for _, dir := range slices.Compact([]string{parent, s.home}) {
+		names, _ := findRepositories(dir, func(path string) bool {
+			_, bound := s.bindings.CleanAt(path)
+			return bound || path == s.dir || path == parent
+		})
+		for _, name := range names {
+			top := filepath.Join(dir, name)
+			if !s.mayShareAServer(top) {
+				continue
+			}
+			all, err := askGit(s.env, top)
+			if err == nil && s.personal.isAuthor(all.identity(s.home).Author()) {
+				routes = append(routes, all.routes()...)
+			}
 		}
 	}
 	return routes

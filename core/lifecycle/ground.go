@@ -12,6 +12,7 @@ import (
 	"example.com/quarters/core/layer/history"
 	"example.com/quarters/core/layer/review"
 	"example.com/quarters/core/layer/runs"
+	"example.com/quarters/core/layer/worktrees"
 	"example.com/quarters/core/space"
 	"example.com/quarters/core/space/binding"
 	"example.com/quarters/core/space/lease"
@@ -79,7 +80,10 @@ func rehomeLayers(store space.Store, old, renamed space.Space) error {
 			return err
 		}
 		from, to := old.Home(), renamed.Home()
-		err = cmp.Or(history.Rehome(sp, from, to), checkpoint.Rehome(sp, from, to), l.Ledger.Rehome(from, to), state.Rehome(sp, from, to))
+		err = cmp.Or(
+			history.Rehome(sp, from, to), checkpoint.Rehome(sp, from, to), l.Ledger.Rehome(from, to),
+			state.Rehome(sp, from, to), worktrees.Rehome(sp, from, to),
+		)
 		l.Close()
 		if err != nil {
 			return err

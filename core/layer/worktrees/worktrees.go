@@ -113,3 +113,26 @@ func (n note) release() error {
 	}
 	return os.Remove(dir + "/locked")
 }
+
+// Rehome follows a move of the home that the layer stands on. Or else an applied tree would be taken for a discarded one. It can be repeated.
+func Rehome(sp space.Space, from, to string) error {
+	files, failures := disk.List(notesDir(sp))
+	for _, file := range files {
+		path := notesDir(sp) + "/" + file.Name()
+		var n note
+		if _, err := statefile.Load(path, noteVersion, &n); err != nil || strings.HasSuffix(path, ".new") {
+			continue // Unlock deletes it
+		}
+		entry := n.Entry
+		n.Entry, n.Former = n.Entry.Moved(from, to), n.Former.Moved(from, to)
+		if !lockedByUs(string(n.Entry)) {
+			continue
+		}
+		err := lock(sp, n, filepath.Join(to, string(n.Waiting)))
+		if err == nil && n.Entry != entry {
+			err = os.Remove(path) // a note is named after its entry
+		}
+		failures = errors.Join(failures, err)
+	}
+	return failures
+}

@@ -33,12 +33,13 @@ func launcher(program, root string) string {
 type translation struct {
 	identity.Git
 	space, home string
-	dir         string // of the derived files
+	dir         string           // of the derived files
+	personal    gitconfig.Config // the host's own
 }
 
 func (t Table) translate(name string) translation {
 	home := t.store.At(name).Home()
-	return translation{Git: identity.GitIn(home), space: name, home: home, dir: Dir(t.store)}
+	return translation{Git: identity.GitIn(home), space: name, home: home, dir: Dir(t.store), personal: identity.GitOf(t.store.Host.Env).Config}
 }
 
 // AuthorOf is who the host's git commits as in a clean space's directories.
@@ -55,7 +56,7 @@ func (f files) addIdentity(tr translation) string {
 
 // config sets every key, if only to nothing, so that none of the user's own values shows through.
 func (tr translation) config() string {
-	return gitconfig.Text(slices.Concat(tr.author(), tr.signing(), tr.connections())...)
+	return gitconfig.Text(slices.Concat(tr.author(), tr.signing(), tr.connections(), tr.withoutPersonalLogins())...)
 }
 
 func (tr translation) valueOr(name, fallback string) gitconfig.Setting {
