@@ -145,7 +145,7 @@ func TestAForksCommitsComeAsABranch(t *testing.T) {
 	e2e.WantText(t, w.Sh("git log -2 --format=%s agent; git fsck --no-dangling"), "Add what the fork agent has not committed\nmine")
 
 	w.InFork(e2e.LayerSpace, "git stash -q; git switch -qc side; git commit -qm side --allow-empty; git switch -q topic")
-	e2e.WantMentions(t, w.OK("rm", e2e.LayerSpace, "--confirm", e2e.LayerSpace), "With it went 1 commit and a stash")
+	e2e.WantMentions(t, w.OK("rm", e2e.LayerSpace, "--confirm", e2e.LayerSpace), "With it went 1 commit (see its other branches: side) and a stash")
 }
 
 func TestNothingOfAForksRepositoryRunsOrLeadsAnywhereOnTheHost(t *testing.T) {

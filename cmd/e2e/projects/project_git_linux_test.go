@@ -142,3 +142,16 @@ func TestARepositoryThatARunMadeGoesOnlyIfNoOneHasUsedItSince(t *testing.T) {
 		e2e.WantText(t, w.Sh("test ! -e unused; git -C used log -1 --format=%s"), "mine")
 	})
 }
+
+func TestABranchThatARunRewindsInAnotherWorkTreeIsNamed(t *testing.T) {
+	e2e.InProjects(t, func(t *testing.T, w *e2e.World, _ string) {
+		for _, script := range []string{
+			`git worktree add -q "$TMPDIR/one" wip; git -C "$TMPDIR/one" reset -q --hard main`,
+			`git worktree add -q -B also "$TMPDIR/two" main`,
+		} {
+			precious := w.Sh(`id=$(git commit-tree -m precious -p main main^{tree}); git update-ref refs/heads/wip $id; git update-ref refs/heads/also $id; printf %.7s $id`)
+			w.Said(script)
+			e2e.WantMentions(t, w.Project(), "moved from "+precious)
+		}
+	})
+}

@@ -124,3 +124,35 @@ func TestWhatCanRunCodeAndCannotBeHeldIsMarked(t *testing.T) {
 		}
 	})
 }
+
+func TestARestoreKeepsTheOnlyCopyOfAFileThatWasLeftOut(t *testing.T) {
+	e2e.InProjects(t, func(t *testing.T, w *e2e.World, _ string) {
+		w.Set(`checkpoint_skip = ["scratch"]`)
+		w.Sh("truncate -s 70M model.iso; echo mine >scratch; sleep 0.05")
+		w.Said("mv model.iso model.bak; echo more >>model.bak; mv scratch kept; echo new >new")
+		e2e.WantText(t, rows(w), "-model.iso? -scratch? +kept? +model.bak? +new")
+		w.Project("restore", "--all")
+		e2e.WantText(t, w.Sh("cat kept; tail -c 5 model.bak; test ! -e new"), "mine\nmore")
+	})
+}
+
+func TestADirectoryThatARunHasShutIsNamed(t *testing.T) {
+	e2e.InProjects(t, func(t *testing.T, w *e2e.World, _ string) {
+		e2e.WantMentions(t, w.Said("echo wrecked >notes/idea; chmod 644 notes"), "maybe more in ~/code/app/notes")
+		e2e.WantMentions(t, w.Project("restore", "--all"), "restore again")
+		e2e.WantNone(t, w.Project("restore", "--all"), "restore again")
+		w.WantInHome("code/app/notes/idea", "idea\n")
+	})
+}
+
+func TestWhatAForkBringsDuringARunIsNotTakenBackWithIt(t *testing.T) {
+	e2e.InProjects(t, func(t *testing.T, w *e2e.World, _ string) {
+		w.Sh("quarters run --fork other sh -c 'echo fork >forked'")
+		shell := w.ShellIn(e2e.LayerSpace)
+		shell.Ask("echo run >ran; echo done")
+		w.Sh("quarters fork other branch; quarters fork other apply --all")
+		shell.End()
+		w.Project("restore", "--all")
+		e2e.WantText(t, w.Sh("test ! -e ran; cat forked; git show other:forked"), "fork\nfork")
+	})
+}

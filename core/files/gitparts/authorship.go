@@ -88,7 +88,9 @@ func (a authorship) judge(ctx context.Context, name string, about *threeway.Abou
 		about.Obstacle = fmt.Sprintf("is checked out in %s; to move it back, run there: git reset --soft %s", top, short(wanted))
 		wasThere := slices.Contains(a.branchesOf(ctx, a.Base, w), name)
 		movedThere := wasThere && a.log(ctx, threeway.Version{}, w.file("logs/HEAD")).Last() == now
-		return wanted != "" && !movedThere
+		// The run can reach that work tree's records too, so a move that may have cost commits is never passed over.
+		mayHaveLost := slices.ContainsFunc(a.gained(ctx, "logs/"+name), func(e gitdir.LogEntry) bool { return !e.KeepsWork() })
+		return wanted != "" && (!movedThere || mayHaveLost)
 	}
 	if a.ownBranches[name] {
 		return true

@@ -33,6 +33,13 @@ func (e LogEntry) IsCommit() bool {
 	return strings.HasPrefix(message, "commit")
 }
 
+// KeepsWork reports whether the entry is from a command that adds to a branch's commits, or carries them along.
+func (e LogEntry) KeepsWork() bool {
+	_, message, _ := strings.Cut(e.Rest, "\t")
+	commands := []string{"commit", "merge", "pull", "rebase", "cherry-pick", "revert", "am"}
+	return slices.ContainsFunc(commands, func(command string) bool { return strings.HasPrefix(message, command) })
+}
+
 // LeavesDetached reports whether a checkout moved away from a commit that HEAD had with no branch.
 func (e LogEntry) LeavesDetached() bool {
 	_, message, _ := strings.Cut(e.Rest, "\t")

@@ -72,6 +72,21 @@ func (t tracing) doubtLateChanges(ctx context.Context, l *comparing, found Compa
 	return nil
 }
 
+// doubtMovedUnsaved doubts what may be the new name of a file that the checkpoint left out, and so its only copy.
+func (t tracing) doubtMovedUnsaved(found Comparison) {
+	for _, note := range found.LeftOut {
+		mayBeLost := note.Reason != cache && note.Reason != installed && note.Reason != special
+		if !mayBeLost || disk.Exists(found.Abs(string(note.Path))) {
+			continue
+		}
+		why := "may be " + string(note.Path) + ", which is gone and not in the checkpoint"
+		doubtAll(found.Changes, ".", why, func(d pool.Difference) bool {
+			// A move keeps a file's time.
+			return d.Now.Is(disk.Regular) && (d.Now.Size > LargestIgnored || (d.Was == nil && !d.Now.Modified.NotBefore(t.Start.BegunFileNS)))
+		})
+	}
+}
+
 // doubtReplacedCovers doubts what is there now at a path that was covered at first. It takes the host to replace one,
 // but a run can put another directory in the place of the one that held it.
 func (t tracing) doubtReplacedCovers(found Comparison) {
@@ -106,7 +121,7 @@ func (t tracing) doubtBesideOtherSpaces(found Comparison) {
 			rel = "."
 		}
 		// Runs in two work trees share the repository, but each has its own HEAD, index and branch.
-		onlyRepository := slices.ContainsFunc(found.GitDirs, func(dir statefile.Name) bool { return string(dir) == rel }) && !t.sharesProjectWith(other)
+		onlyRepository := slices.Contains(found.GitDirs, statefile.Name(rel)) && !t.sharesProjectWith(other)
 		doubtAll(c, rel, why, func(d pool.Difference) bool {
 			about := c.About(d.Path)
 			return !onlyRepository || (about.Group == "" && !about.Loss)

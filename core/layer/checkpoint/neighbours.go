@@ -7,14 +7,13 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"slices"
 
 	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/space"
 	"example.com/quarters/platform/disk"
 )
 
-// Neighbour is a run of another space that was under way in a directory at the same time as a run of this one.
+// Neighbour is a run of another space that was under way in a directory at the same time as a run of this one, or a path that a fork wrote then.
 // Each is a line of checkpoints/NUMBER.neighbours, to which that other space adds without this one's lock.
 type Neighbour struct {
 	Space string         `json:"space"`
@@ -42,11 +41,14 @@ func (c Checkpoint) Neighbours(sp space.Space) (all []Neighbour) {
 // NoteNeighbour records, for a run of one space, the directories that it shares with a run of another.
 func (c Checkpoint) NoteNeighbour(sp space.Space, otherSpace string, other Checkpoint) error {
 	var lines bytes.Buffer
-	known := c.Neighbours(sp)
+	known := map[Neighbour]bool{}
+	for _, n := range c.Neighbours(sp) {
+		known[n] = true
+	}
 	for _, ours := range c.Trees {
 		for _, theirs := range other.Trees {
 			path, overlap := overlapOf(ours.Root, theirs.Root)
-			if n := (Neighbour{otherSpace, statefile.Name(path), c.CreatedUnixNS}); overlap && !slices.Contains(known, n) {
+			if n := (Neighbour{otherSpace, statefile.Name(path), c.CreatedUnixNS}); overlap && !known[n] {
 				_ = json.NewEncoder(&lines).Encode(n) // a buffer takes all
 			}
 		}

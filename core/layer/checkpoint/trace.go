@@ -99,6 +99,7 @@ func (t tracing) trace(ctx context.Context, l *comparing, found *Comparison) (er
 	if !isGone && t.Reach != ToNow {
 		t.dropTakenBack(ctx, found)
 	}
+	t.doubtMovedUnsaved(*found)
 	if t.whole {
 		return ctx.Err()
 	}

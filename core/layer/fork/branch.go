@@ -13,6 +13,7 @@ import (
 	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/layer/fork/mirror"
 	"example.com/quarters/core/layer/fork/state"
+	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/core/space"
 	"example.com/quarters/platform/disk"
 )
@@ -20,7 +21,7 @@ import (
 // Branch brings the fork's commits to the real repository as a branch, with what it has not committed as a last commit. An
 // empty name means the fork's. The project's repository comes first, and then each submodule in which the fork has worked.
 func Branch(ctx context.Context, store space.Store, sp space.Space, name string) (done []Branched, err error) {
-	f, _, release, err := openToChange(ctx, store, sp)
+	f, l, release, err := openToChange(ctx, store, sp)
 	if err != nil {
 		return nil, err
 	}
@@ -54,6 +55,9 @@ func Branch(ctx context.Context, store space.Store, sp space.Space, name string)
 		}
 	}
 	for _, b := range slices.Backward(all) {
+		if err := runs.TellOfWrites(l, []string{string(b.repository.Real) + "/refs/heads/" + name}); err != nil {
+			return nil, err
+		}
 		if err := f.move(ctx, b); err != nil {
 			return nil, err
 		}

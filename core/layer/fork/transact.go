@@ -17,6 +17,7 @@ import (
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/fork/state"
 	"example.com/quarters/core/layer/history"
+	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/work"
 )
@@ -41,6 +42,15 @@ func completeEdits(ctx context.Context, shown rollback.ThreeWay, chosen pool.Dif
 
 // transact changes the real files, and with them the record, as one transaction.
 func (f *opened) transact(ctx context.Context, l *layer.Layer, shown rollback.ThreeWay, edits threeway.Edits, next *state.Record, report work.Progress) error {
+	var written []string
+	for _, d := range edits.Differences {
+		if d.Was.IsLeaf() || d.Now.IsLeaf() {
+			written = append(written, shown.Abs(d.Path))
+		}
+	}
+	if err := runs.TellOfWrites(l, written); err != nil {
+		return err
+	}
 	if err := next.Propose(f.space); err != nil {
 		return err
 	}

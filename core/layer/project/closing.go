@@ -115,6 +115,9 @@ func (t changedTree) inWords(ctx context.Context, p *Changes) (said []string) {
 		}
 		said = append(said, fmt.Sprintf("%s in %s, %s that git cannot bring back", human.Count(cmp.Or(countFiles(files), len(files)), "file"), where, beyond))
 	}
+	for _, dir := range t.shutDirs(files) {
+		said = append(said, "maybe more in "+p.name(t.Abs(dir))+", which can no longer be entered")
+	}
 	for _, dir := range slices.Sorted(maps.Keys(losses)) {
 		if len(losses[dir]) > 0 {
 			said = append(said, fmt.Sprintf("%s (%s)", p.name(t.Abs(dir)), human.List(losses[dir], 3)))

@@ -168,6 +168,10 @@ func (r *restoring) noteChoice(t changedTree, sifted rollback.Sifted, tops map[s
 			r.takes.Except = append(r.takes.Except, statefile.Name(t.Abs(path)))
 		}
 	}
+	for _, dir := range t.shutDirs(sifted.Chosen) {
+		const flag = "could not be entered, so what is in it was not compared; now that it can be, restore again"
+		r.result.Left = append(r.result.Left, change.Row{Path: r.name(t.Abs(dir)), Action: change.Modified, Type: change.Dir, Flag: flag})
+	}
 	if tops["/"] {
 		return
 	}

@@ -8,6 +8,7 @@ import (
 	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/files/change"
 	"example.com/quarters/core/files/pool"
+	"example.com/quarters/core/home/pathtable"
 	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
@@ -74,6 +75,22 @@ func (p *Changes) unsavedRow(unsaved checkpoint.Unsaved) change.Row {
 	}
 	row.Version = change.Version(row.Action)
 	return row
+}
+
+// shutDirs picks the directories that were saved with something in them, and can no longer be entered.
+func (t changedTree) shutDirs(some pool.Differences) (dirs []string) {
+	hides := map[string]bool{}
+	for path := range t.Unknown {
+		if t.Saved.Find(path) != nil {
+			hides[pathtable.Parent(path)] = true
+		}
+	}
+	for _, d := range some {
+		if hides[d.Path] && d.Now.Is(disk.Directory) && d.Was.Is(disk.Directory) {
+			dirs = append(dirs, d.Path)
+		}
+	}
+	return dirs
 }
 
 func countFiles(some pool.Differences) (n int) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/layer"
 	"example.com/quarters/core/layer/checkpoint"
 	"example.com/quarters/core/space"
@@ -15,18 +16,40 @@ import (
 // directories, note each other. Each keeps that with its own checkpoint, so it outlasts the other's space.
 // Since a run's checkpoint is there before it looks, at least one of two that start together finds the other.
 func meetNeighbours(l *layer.Layer, first checkpoint.Checkpoint) error {
+	return withOthersUnderWay(l, func(other space.Space, theirs checkpoint.Checkpoint) error {
+		return errors.Join(first.NoteNeighbour(l.Space, other.Name, theirs), tell(other, theirs, l.Space.Name, first))
+	})
+}
+
+// TellOfWrites has the runs of other spaces that are under way note the real paths that a space is about to write, as by
+// applying a fork. Their restores would otherwise take those for their own work.
+func TellOfWrites(l *layer.Layer, paths []string) error {
+	var written checkpoint.Checkpoint
+	for _, path := range paths {
+		written.Trees = append(written.Trees, checkpoint.Tree{Root: checkpoint.Root{Path: statefile.Name(path), Role: checkpoint.Share}})
+	}
+	return withOthersUnderWay(l, func(other space.Space, theirs checkpoint.Checkpoint) error {
+		return tell(other, theirs, l.Space.Name, written)
+	})
+}
+
+// tell passes over a space that is on its way out.
+func tell(sp space.Space, first checkpoint.Checkpoint, neighbour string, theirs checkpoint.Checkpoint) error {
+	if err := first.NoteNeighbour(sp, neighbour, theirs); !disk.Missing(err) {
+		return err
+	}
+	return nil
+}
+
+func withOthersUnderWay(l *layer.Layer, use func(other space.Space, first checkpoint.Checkpoint) error) error {
 	names, err := l.Store.Names()
 	for _, name := range names {
 		if name == l.Space.Name {
 			continue
 		}
 		other := l.Store.At(name)
-		for _, theirs := range underWay(l.Store, other) {
-			err = errors.Join(err, first.NoteNeighbour(l.Space, name, theirs))
-			// Their space may be on its way out.
-			if failure := theirs.NoteNeighbour(other, l.Space.Name, first); !disk.Missing(failure) {
-				err = errors.Join(err, failure)
-			}
+		for _, first := range underWay(l.Store, other) {
+			err = errors.Join(err, use(other, first))
 		}
 	}
 	return err
