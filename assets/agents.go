@@ -28,7 +28,7 @@ type AgentPlace struct {
 	Settings  []string // files of which the harmless keys go home when the run ends
 	Data      []string // directories that pass through, and files that go home when the run ends
 	Databases []string // SQLite files, which a run reaches by the Door
-	Scratch   []string // stays in the space, like a cache
+	Scratch   []string // starts empty, and stays in the space
 	Remade    []string // stays in the space too, but the agent needs to read the host's
 	Runtime   []string // locks and the like, which mean something only to running programs; a run starts without
 	Programs  []string // directories of code inside Data, which are read-only
@@ -124,7 +124,7 @@ func AgentRows(add func(pattern string, traits Trait)) {
 			addAll(place.Settings, AgentData|Keyed)
 			addAll(place.Data, AgentData)
 			addAll(place.Databases, AgentData|Database)
-			addAll(place.Scratch, Scratch)
+			addAll(place.Scratch, Scratch|History) // the host's holds logs, and snapshots of its whole environment
 			addAll(place.Remade, Remade)
 			addAll(place.Runtime, Runtime)
 			addAll(place.Programs, Program)

@@ -35,10 +35,10 @@ func divide(e scan.Entry, due bool) (d delivery, needed bool, err error) {
 	}
 	d = delivery{entry: e, home: home, stays: bytes.Equal(home, v.Theirs), merged: !bytes.Equal(home, v.Ours)}
 	if !bytes.Equal(rest, home) {
-		d.rest = rest
+		d.rest, d.clashes = rest, undoesUsersKeys(format, v, rest)
 	}
 	if d.stays {
-		return d, needsRecord(d, due), nil
+		return d, !d.clashes && needsRecord(d, due), nil
 	}
 	if d.text, err = e.Unmask(home); err == nil {
 		d.step, err = e.Step()
@@ -62,6 +62,12 @@ func parts(e scan.Entry, format codekeys.Format, v scan.AgentVersions, due bool)
 	return home, rest, err
 }
 
+// undoesUsersKeys reports a key that runs code, and that both sides have changed, each in its own way.
+func undoesUsersKeys(format codekeys.Format, v scan.AgentVersions, rest []byte) bool {
+	withUsers, err := format(v.Base, v.Theirs, rest, codekeys.Code)
+	return err != nil || !bytes.Equal(withUsers, rest)
+}
+
 // needsRecord reports whether the layer has something to note of a file of which nothing goes home.
 func needsRecord(d delivery, due bool) bool {
 	e := d.entry
@@ -72,8 +78,9 @@ func needsRecord(d delivery, due bool) bool {
 }
 
 // keepWaiting makes what is left of each settings file a change to the user's file as it now is.
+// One that clashes keeps its base, and so is a conflict.
 func keepWaiting(l *layer.Layer, all []delivery) error {
-	all = slices.DeleteFunc(slices.Clone(all), func(d delivery) bool { return d.rest == nil })
+	all = slices.DeleteFunc(slices.Clone(all), func(d delivery) bool { return d.rest == nil || d.clashes })
 	if len(all) == 0 {
 		return nil
 	}

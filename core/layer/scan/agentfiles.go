@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"example.com/quarters/assets"
+	"example.com/quarters/core/home/codekeys"
 	"example.com/quarters/core/layer/ledger"
 	"example.com/quarters/platform/disk"
 )
@@ -26,6 +27,7 @@ func (e Entry) AgentVersions() (v AgentVersions, err error) {
 
 // SettingsVersions reads a settings file of the layer, masked if the layer masks it. A missing side is
 // empty. It reports false if a side is too large, or the text that both started from was not kept.
+// So it does for a file that the run has overwritten, whose keys are not to be taken one by one.
 func (e Entry) SettingsVersions() (v AgentVersions, whole bool, err error) {
 	if e.Real == nil {
 		v.Ours, err = e.Ours()
@@ -39,6 +41,9 @@ func (e Entry) SettingsVersions() (v AgentVersions, whole bool, err error) {
 	}
 	if v.Base == nil && !e.Conflict {
 		v.Base = v.Theirs
+	}
+	if e.IsAgentState() && codekeys.IsOverwritten(e.Rel, v.Base, v.Ours) {
+		return v, false, err
 	}
 	return v, v.Base != nil || e.Base == nil || e.Traits.Has(assets.Login), err
 }
