@@ -109,3 +109,13 @@ var TelemetryHosts = []string{
 // ResolverSockets lead to services that look names up for any program, and so would carry a name past a network limit.
 // Each is a directory where possible, since a cover on a socket is lost when its server makes a new one.
 var ResolverSockets = []string{"/run/systemd/resolve", "/run/nscd", "/var/run/nscd", "/run/avahi-daemon", "/run/dbus", "/var/run/dbus"}
+
+// ProxyFiles are the settings in which a program can be given a proxy of its own.
+func ProxyFiles() []AddressFile {
+	own, variables := []string{"proxy", "https-proxy"}, []string{"http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"}
+	return []AddressFile{
+		{".curlrc", own}, {".npmrc", own}, {".gitconfig", own}, {".config/git/config", own}, {".config/pip/pip.conf", own}, {".pip/pip.conf", own},
+		{".cargo/config.toml", []string{"http.proxy"}}, {".wgetrc", variables}, {".codex/.env", variables}, {".gemini/.env", variables},
+		{".claude/settings.json", []string{"env.http_proxy", "env.https_proxy", "env.HTTP_PROXY", "env.HTTPS_PROXY"}},
+	}
+}

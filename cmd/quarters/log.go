@@ -30,13 +30,14 @@ type loggedJSON struct {
 
 type hostJSON struct {
 	netrule.Target
-	Allowed     bool           `json:"allowed"`
-	Connections int            `json:"connections"`
-	Sent        int64          `json:"sent"`
-	Received    int64          `json:"received"`
-	Failed      int            `json:"failed,omitempty"`
-	Refusal     record.Refusal `json:"refusal,omitempty"`
-	Telemetry   bool           `json:"telemetry,omitempty"`
+	Allowed      bool           `json:"allowed"`
+	Connections  int            `json:"connections"`
+	Sent         int64          `json:"sent"`
+	Received     int64          `json:"received"`
+	Failed       int            `json:"failed,omitempty"`
+	ProxyFailure string         `json:"proxy_failure,omitempty"`
+	Refusal      record.Refusal `json:"refusal,omitempty"`
+	Telemetry    bool           `json:"telemetry,omitempty"`
 }
 
 func loggedToJSON(run record.Run) loggedJSON {
@@ -49,7 +50,7 @@ func loggedToJSON(run record.Run) loggedJSON {
 }
 
 func hostToJSON(h record.Host) hostJSON {
-	return hostJSON{h.Target, h.Allowed, h.Connections, h.Sent, h.Received, h.Failed, h.Refusal, h.Telemetry}
+	return hostJSON{h.Target, h.Allowed, h.Connections, h.Sent, h.Received, h.Failed, h.ProxyFailure, h.Refusal, h.Telemetry}
 }
 
 func newLogCmd(a *app) *cobra.Command {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"example.com/quarters/assets"
 	"example.com/quarters/core/base/hostenv"
@@ -60,6 +61,22 @@ func (c agentChoice) keys(host hostenv.Env) (names []string) {
 		}
 	}
 	return names
+}
+
+// tellOfWithheldKey is for an agent behind another command, such as timeout. It would only say that it is not logged in.
+func (r *layeredLaunch) tellOfWithheldKey(env hostenv.Env) {
+	if r.agents.command != "" || r.Trial {
+		return
+	}
+	for word := range strings.FieldsSeq(strings.Join(r.Command, " ")) {
+		agent, isAgent := assets.AgentOfCommand([]string{word})
+		keys := assets.StartOf(agent.Name).Keys
+		onHost := slices.IndexFunc(keys, func(key string) bool { return r.Store.Host.Env[key] != "" })
+		if isAgent && onHost >= 0 && !slices.ContainsFunc(keys, func(key string) bool { return env[key] != "" }) {
+			r.notices.add("%s gets %s by itself only when it is the command. To pass it, add: --inherit %[2]s", agent.Name, keys[onHost])
+			return
+		}
+	}
 }
 
 // checkAgents sees to it that this run asks only for the agents that it can have beside the runs under way.

@@ -137,6 +137,7 @@ func (r *layeredLaunch) attempt(recheck bool) (proc.Exit, error) {
 		return proc.Exit{}, err
 	}
 	r.spareRefusals(env)
+	r.tellOfWithheldKey(env)
 	if err := r.brief(env); err != nil {
 		return proc.Exit{}, err
 	}

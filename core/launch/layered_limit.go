@@ -52,6 +52,7 @@ func (l *limit) readUsersServers(a applicant) error {
 		return err
 	}
 	user := builtin.User{Env: a.env, Distrusts: judge.Distrusts}
+	l.terms.Proxies.AddOwn(user.Proxies())
 	l.terms.Reserved = user.AgentPorts(a.agents.hidden())
 	for _, grant := range (netrule.Meanings{}).Expand(a.rules) {
 		l.terms.Reserved = append(l.terms.Reserved, grant.Ports()...)

@@ -132,6 +132,10 @@ func (r *layeredLaunch) closeNetwork(goesOn bool) (used record.Network, remarks 
 	if refused := run.Refused(); len(refused) > 0 && !r.Trial {
 		remarks = append(remarks, r.refusalsInWords(refused, goesOn))
 	}
+	neverReached := func(host record.Host) bool { return host.ProxyFailure != "" && host.Failed == host.Connections }
+	if i := slices.IndexFunc(run.Hosts, neverReached); i >= 0 {
+		remarks = append(remarks, fmt.Sprintf("%s is allowed, but was not reached through your proxy at %s.", run.Hosts[i].Name(), run.Hosts[i].ProxyFailure))
+	}
 	return run.Network, remarks
 }
 
@@ -144,6 +148,8 @@ func (r *layeredLaunch) refusalsInWords(refused []record.Host, goesOn bool) stri
 	stored, _ := settings.Load(r.Space.SettingsPath()) // the next launch says what is wrong with them
 	next := "See why with: quarters log " + r.Space.Name
 	switch rule, ok := record.FirstRemedy(refused); {
+	case ok && refused[0].Refusal == record.OutOfReach && slices.Contains(r.rules.Network, rule):
+		next = "That name leads to this machine or its link, which no rule for a name reaches. Use localhost, or the address."
 	case ok && !goesOn && slices.Contains(r.rules.Network, netrule.None):
 		next = "To allow one, replace --net none with: --net " + human.ShellWord(string(rule))
 	case ok && (goesOn || stored.LimitsNetwork()):

@@ -107,6 +107,8 @@ type Host struct {
 	Refusal     Refusal `json:"refusal,omitempty"`
 	Telemetry   bool    `json:"telemetry,omitempty"` // its refusal is no news
 	LastUnixNS  int64   `json:"last_unix_ns"`        // when the latest connection began
+	// ProxyFailure is the last reason for which one of the failed ones got no further than the user's proxy.
+	ProxyFailure string `json:"proxy_failure,omitempty"`
 }
 
 // OtherHosts stands for all those past the number that a run's record lists.

@@ -67,22 +67,33 @@ func (u User) servers(needs assets.NetworkNeeds) (targets []netrule.Target) {
 		}
 	}
 	for _, file := range needs.AddressFiles {
-		targets = append(targets, u.serversInFile(u.locate(file.Path), file.Keys)...)
+		for _, value := range u.valuesIn(file) {
+			targets = append(targets, serversIn(value)...)
+		}
 	}
 	return targets
 }
 
-func (u User) serversInFile(path string, keys []string) (targets []netrule.Target) {
+// Proxies lists the addresses that programs' own settings give for one.
+func (u User) Proxies() (addresses []string) {
+	for _, file := range assets.ProxyFiles() {
+		addresses = append(addresses, u.valuesIn(file)...)
+	}
+	return addresses
+}
+
+func (u User) valuesIn(file assets.AddressFile) (values []string) {
+	path := u.locate(file.Path)
 	for key, value := range u.settingsIn(path) {
-		if matchesAny(keys, key) {
-			targets = append(targets, serversIn(value)...)
+		if matchesAny(file.Keys, key) {
+			values = append(values, value)
 		}
 	}
 	// It is judged after it is read, so that a write in between counts against it.
 	if !u.Distrusts(path) {
-		return targets
+		return values
 	}
-	if len(targets) > 0 && u.PassedOver != nil {
+	if len(values) > 0 && u.PassedOver != nil {
 		u.PassedOver(path)
 	}
 	return nil

@@ -24,6 +24,7 @@ type call struct {
 	callers []*Run // those that it may be from
 	account account
 	request *outbound.Request // if the program has taken the gateway for the host's proxy
+	proxy   netrule.Target    // the one that it then dialled
 }
 
 // identify tells what was dialled, and by whom. The caller must have the lock.
@@ -91,7 +92,8 @@ func (c *call) readProxyRequest() (ok bool) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.request, c.target, c.reach = &request, request.Target, c.grants.Reach(request.Target)
+	c.request, c.proxy = &request, c.target
+	c.target, c.reach = request.Target, c.grants.Reach(request.Target)
 	return true
 }
 
@@ -117,13 +119,18 @@ func (c *call) refuse(target netrule.Target, why record.Refusal) {
 }
 
 func (c *call) carry(doneSending func()) {
-	link, err := c.callers[len(c.callers)-1].dialer.Dial(c.target, c.reach)
+	link, err := c.callers[len(c.callers)-1].dialer.DialFor(c.proxy, c.target, c.reach)
 	if errors.Is(err, outbound.ErrOutOfReach) {
 		c.refuse(c.target, record.OutOfReach)
 		return
 	}
 	if err != nil {
-		c.account.edit(func(line *record.Host) { line.Failed++ })
+		c.account.edit(func(line *record.Host) {
+			line.Failed++
+			if atProxy, ok := errors.AsType[outbound.ProxyError](err); ok {
+				line.ProxyFailure = atProxy.Error()
+			}
+		})
 		netns.Reset(c.near)
 		return
 	}

@@ -55,7 +55,10 @@ func (g *Gateway) wantedInlets() (wanted []netip.AddrPort) {
 		}
 	}
 	for _, proxy := range g.proxies() {
-		hosts = append(hosts, proxy.Host)
+		// Few programs look a proxy up, since none is told of it. Until one does, its port is free for a server inside.
+		if !proxy.Host.IsName() {
+			hosts = append(hosts, proxy.Host)
+		}
 	}
 	for _, host := range hosts {
 		for _, address := range host.Addresses() {

@@ -7,6 +7,7 @@ package outbound
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net"
 	"net/netip"
 	"slices"
@@ -57,12 +58,32 @@ type Link struct {
 func (l Link) TakesOnlyRequests() bool { return l.forwarder != nil }
 
 // Dial connects to a target, by the host's proxy if it has one for that.
-func (d *Dialer) Dial(target netrule.Target, reach netrule.Reach) (link Link, err error) {
+func (d *Dialer) Dial(target netrule.Target, reach netrule.Reach) (Link, error) {
+	return d.dialBy(d.Proxies.For(target), target, reach)
+}
+
+// DialFor is Dial for a request that a program has addressed to a proxy.
+func (d *Dialer) DialFor(addressed, target netrule.Target, reach netrule.Reach) (Link, error) {
+	if own := d.Proxies.ownAt(addressed); own != nil && !isLoopback(target) {
+		return d.dialBy(own, target, reach)
+	}
+	return d.Dial(target, reach)
+}
+
+// ProxyError says that the way to a target ended at the proxy. It never holds the password.
+type ProxyError struct {
+	Proxy netrule.Target
+	Cause error
+}
+
+func (e ProxyError) Error() string { return fmt.Sprintf("%s: %v", e.Proxy, e.Cause) }
+func (e ProxyError) Unwrap() error { return e.Cause }
+
+func (d *Dialer) dialBy(proxy *Proxy, target netrule.Target, reach netrule.Reach) (link Link, err error) {
 	const patience = 30 * time.Second
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	link.Target = target
-	proxy := d.Proxies.For(target)
 	if proxy == nil {
 		link.TCPConn, err = d.direct(ctx, target, reach)
 		return link, err
@@ -72,7 +93,9 @@ func (d *Dialer) Dial(target netrule.Target, reach netrule.Reach) (link Link, er
 	}
 	link.TCPConn, err = d.tunnel(ctx, proxy, target)
 	switch {
+	case err == nil:
 	case !errors.Is(err, errNoTunnel) || target.Port == netrule.HTTPS:
+		err = ProxyError{proxy.Target, err}
 	case target.Port == netrule.HTTP:
 		// Most companies' proxies give tunnels only to port 443.
 		link.forwarder = proxy

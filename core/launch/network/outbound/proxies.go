@@ -25,6 +25,8 @@ type Proxy struct {
 type Proxies struct {
 	HTTP, HTTPS *Proxy
 	Bypass      string // no_proxy
+	// Own are those that only some program's settings name. Each serves just the requests that are addressed to it.
+	Own []*Proxy
 }
 
 // IsProxyVar reports whether a variable names a proxy. A limited run gets none of these.
@@ -42,6 +44,15 @@ func ProxiesIn(env hostenv.Env) (p Proxies, err error) {
 	return p, err
 }
 
+// AddOwn passes over an address that is no usable proxy. The program that has it will say so.
+func (p *Proxies) AddOwn(addresses []string) {
+	for _, address := range addresses {
+		if proxy, err := parseProxy("", strings.TrimSpace(address)); err == nil && !proxy.SOCKS && !slices.Contains(p.Targets(), proxy.Target) {
+			p.Own = append(p.Own, proxy)
+		}
+	}
+}
+
 func firstProxy(env hostenv.Env, names ...string) (*Proxy, error) {
 	for _, name := range names {
 		if value := strings.TrimSpace(env[name]); value != "" {
@@ -57,7 +68,8 @@ func parseProxy(name, value string) (*Proxy, error) {
 	if !strings.Contains(value, "://") {
 		value = "http://" + value
 	}
-	address, err := url.Parse(value)
+	// Windows domains give logins such as CORP\me, which curl takes as they are.
+	address, err := url.Parse(strings.ReplaceAll(value, `\`, "%5C"))
 	if err != nil {
 		return nil, fault.New(fault.InvalidInput, "%s holds no address of a proxy", name).WithHint(hint)
 	}
@@ -78,7 +90,7 @@ func parseProxy(name, value string) (*Proxy, error) {
 
 // Targets lists where the proxies are.
 func (p Proxies) Targets() (targets []netrule.Target) {
-	for _, proxy := range []*Proxy{p.HTTP, p.HTTPS} {
+	for _, proxy := range append([]*Proxy{p.HTTP, p.HTTPS}, p.Own...) {
 		if proxy != nil {
 			targets = append(targets, proxy.Target)
 		}
@@ -88,9 +100,8 @@ func (p Proxies) Targets() (targets []netrule.Target) {
 
 // For returns the proxy for a target, or nil if it is dialled directly.
 func (p Proxies) For(target netrule.Target) *Proxy {
-	isOwn := slices.ContainsFunc(target.Host.Addresses(), netip.Addr.IsLoopback)
 	switch {
-	case isOwn || p.bypasses(target):
+	case isLoopback(target) || p.bypasses(target):
 		return nil
 	case target.Port == netrule.HTTP:
 		return p.HTTP
@@ -98,6 +109,18 @@ func (p Proxies) For(target netrule.Target) *Proxy {
 		return p.HTTPS
 	}
 	return cmp.Or(p.HTTPS, p.HTTP)
+}
+
+func isLoopback(target netrule.Target) bool {
+	return slices.ContainsFunc(target.Host.Addresses(), netip.Addr.IsLoopback)
+}
+
+// ownAt returns nil unless that is where one of the Own is.
+func (p Proxies) ownAt(at netrule.Target) *Proxy {
+	if i := slices.IndexFunc(p.Own, func(proxy *Proxy) bool { return proxy.Target == at }); i >= 0 {
+		return p.Own[i]
+	}
+	return nil
 }
 
 // bypasses reads no_proxy: names with all below them, addresses and networks, each perhaps with a port.
