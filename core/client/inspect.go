@@ -35,6 +35,8 @@ type Push struct {
 	Login   string   `json:"login,omitempty"` // in words, where it is no key
 }
 
+const loginInAddress = "the login in its address"
+
 // Trouble is why a repository cannot commit or push, or would do so as someone else.
 type Trouble struct{ Reason, Hint string }
 
@@ -120,7 +122,7 @@ func (in inspection) checkPush(r *Repository, remote hostgit.Remote, all listing
 	sshCommand := remote.Config.Get(hostgit.SSHCommand)
 	switch {
 	case remote.Login != "":
-		push.Login = "the login in its address"
+		push.Login = loginInAddress
 	case remote.Address.Scheme != hostgit.SSH && all.hasHelperFor(remote.Address):
 		push.Login = "the space's credential helper"
 	case remote.Address.Scheme != hostgit.SSH:
@@ -171,6 +173,14 @@ func (l listing) bypassesSpacesSSH() bool {
 	return len(l.routes()) > 0 && slices.ContainsFunc(l, func(e entry) bool { return e.local && e.Name() == hostgit.SSHCommand })
 }
 
+// gainsLogin reports a remote whose address has a login here, and has none in the space.
+func (l listing) gainsLogin(inSpace []Push) bool {
+	return slices.ContainsFunc(l.hostConfig().Remotes(), func(remote hostgit.Remote) bool {
+		hasOwn := func(push Push) bool { return push.Remote == remote.Name && push.Login == loginInAddress }
+		return remote.Push && remote.Login != "" && !slices.ContainsFunc(inSpace, hasOwn)
+	})
+}
+
 // checkHostsGit finds what outranks the space's identity for editors and cron.
 func (in inspection) checkHostsGit(r *Repository) {
 	h := in.store.Host
@@ -183,7 +193,7 @@ func (in inspection) checkHostsGit(r *Repository) {
 	for i, e := range all {
 		if isFromStore(in.store, e) {
 			covered, outranking = true, nil
-		} else if !e.local && identity.SaysWhoYouAre(e.Setting) {
+		} else if !e.local && (identity.SaysWhoYouAre(e.Setting) || binding.IsLogin(e.Setting)) {
 			outranking = &all[i]
 		}
 	}
@@ -196,6 +206,8 @@ func (in inspection) checkHostsGit(r *Repository) {
 		r.trouble("name the key in the space's ~/.ssh/config, if it is not there yet, and run: "+unset, "has a core.sshCommand of its own, so the host's git offers the host's keys")
 	case outranking != nil:
 		r.trouble(bindAgain, "gets your own %s.%s from the host's git, as that follows the line for bound directories in %s", outranking.Section, outranking.Key, outranking.file)
+	case all.gainsLogin(r.Pushes):
+		r.trouble("use a credential helper for that server instead", "gets your own login from the host's git, by a url.insteadOf that names its whole address")
 	case author != r.Author && binding.Stale(in.store, in.space.Name):
 		r.trouble(bindAgain, "gets the space's earlier author, %s, from the host's git", author)
 	case author != r.Author:

@@ -96,7 +96,7 @@ func TestAnOrdinarySessionOfARealAgentLeavesNothingWaiting(t *testing.T) {
 					} else {
 						agent.do(tracking)
 					}
-					e2e.WantNone(t, agent.finish(), "in effect", "Moved", "wait", "cut short", "can run code")
+					e2e.WantNone(t, agent.finish(), "in effect", "Moved", "wait", "overwritten", "can run code")
 					e2e.WantText(t, w.Sh("git log -1 --format=%s"), branch)
 					if !covered {
 						e2e.WantText(t, w.Sh("git config branch."+branch+".merge; git config branch."+branch+".remote"), "refs/heads/main\n.")

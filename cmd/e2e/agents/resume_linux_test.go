@@ -51,7 +51,7 @@ func TestASessionInALayerLeavesNoRowAndResumesOnTheHost(t *testing.T) {
 				for _, word := range words {
 					inLayer := onHost(launch + agent.start)
 					inLayer.do("echo " + word)
-					e2e.WantNone(t, inLayer.finish(), "run code", "cut short", "Still running")
+					e2e.WantNone(t, inLayer.finish(), "run code", "overwritten", "Still running")
 					w.WantWaiting()
 
 					resumed := onHost(agent.resume)

@@ -105,7 +105,7 @@ func TestManagerFollowsAProjectAndLeavesOutAnAgentsOwnData(t *testing.T) {
 	term.Expect("1 change to real files")
 	runs(shell, "rm ~/.claude/projects/a.jsonl")
 	term.Step("", "2 changes to real files")
-	term.Step("/claude\rj", "1 file deleted or cut short")
+	term.Step("/claude\rj", "1 file deleted or overwritten")
 	term.Step("r", "Restored")
 	w.WantInHome(".claude/projects/a.jsonl", "{}\n")
 }

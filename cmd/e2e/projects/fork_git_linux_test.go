@@ -132,3 +132,17 @@ func TestRemovingAForkNamesTheBranchesThatItsListDoesNotShow(t *testing.T) {
 	w.InFork(e2e.LayerSpace, "git switch -qc side; git commit -qm side --allow-empty --only; git switch -q main")
 	e2e.WantMentions(t, w.Exits(2, "rm", e2e.LayerSpace).Stderr, "1 commit (see its other branches: side)")
 }
+
+func TestABranchMergesAgainAfterTheForkHasCommittedItsLastCommitsFiles(t *testing.T) {
+	t.Parallel()
+	w := newFork(t)
+	w.InFork(e2e.LayerSpace, "echo 0 >new")
+	for _, round := range []string{"1", "2", "3"} {
+		fork(w, "branch")
+		e2e.WantMentions(t, fork(w, "branch"), "up to date")
+		w.Sh("git merge -q --ff-only agent")
+		wantFork(w, "")
+		w.InFork(e2e.LayerSpace, "echo "+round+" >new; git add new; git commit -qm round new")
+		wantFork(w, "[round] ~new")
+	}
+}

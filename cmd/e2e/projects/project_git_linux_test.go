@@ -155,3 +155,14 @@ func TestABranchThatARunRewindsInAnotherWorkTreeIsNamed(t *testing.T) {
 		}
 	})
 }
+
+func TestASubmoduleThatARunHasSetUpGoesWhole(t *testing.T) {
+	e2e.InProjects(t, func(t *testing.T, w *e2e.World, _ string) {
+		w.Sh(`git config --global protocol.file.allow always; git init -q ~/lib; git -C ~/lib commit -qm lib --allow-empty
+			git submodule -q add ~/lib lib; git commit -qm submodule; git submodule -q deinit lib; rm -rf .git/modules`)
+		w.Said("git submodule -q update --init")
+		w.Project("restore", "--all")
+		w.Review("discard", "--all")
+		e2e.WantText(t, w.Sh("test ! -e .git/modules/lib; git submodule -q update --init; git -C lib remote"), "origin")
+	})
+}

@@ -129,8 +129,8 @@ func TestARestoreKeepsTheOnlyCopyOfAFileThatWasLeftOut(t *testing.T) {
 	e2e.InProjects(t, func(t *testing.T, w *e2e.World, _ string) {
 		w.Set(`checkpoint_skip = ["scratch"]`)
 		w.Sh("truncate -s 70M model.iso; echo mine >scratch; sleep 0.05")
-		w.Said("mv model.iso model.bak; echo more >>model.bak; mv scratch kept; echo new >new")
-		e2e.WantText(t, rows(w), "-model.iso? -scratch? +kept? +model.bak? +new")
+		w.Said("mv model.iso model.bak; echo more >>model.bak; mv scratch kept; echo new >new; mv README told")
+		e2e.WantText(t, rows(w), "-README -model.iso? -scratch? +kept? +model.bak? +new +told")
 		w.Project("restore", "--all")
 		e2e.WantText(t, w.Sh("cat kept; tail -c 5 model.bak; test ! -e new"), "mine\nmore")
 	})

@@ -118,3 +118,18 @@ func TestADamagedLayerStateDoesNotBlockARestore(t *testing.T) {
 		w.Exits(7, "home", e2e.LayerSpace)
 	})
 }
+
+func TestTheBudgetSparesWhatAnUndoNeeds(t *testing.T) {
+	e2e.InProjects(t, func(t *testing.T, w *e2e.World, _ string) {
+		const regenerate = "head -c 1M /dev/urandom >data"
+		w.Set(`checkpoint_limit = "1MiB"`)
+		w.Sh(regenerate)
+		w.Said(regenerate)
+		w.Sh("echo later >later")
+		w.Project("restore", "--all", "--from", "1")
+		w.Sh(regenerate)
+		w.Said("true")
+		goBackRegardless(w, w.Exits(9, "project", e2e.LayerSpace, "undo").Stderr)
+		w.WantInHome("code/app/later", "later\n")
+	})
+}

@@ -119,3 +119,18 @@ func TestRemovingAClientSaysFirstThatALayerHoldsWork(t *testing.T) {
 	w.Sh("quarters create acme; quarters create agent --layer --on acme; quarters exec agent -- sh -c 'echo new >~/.toolrc'")
 	e2e.WantMentions(t, w.Exits(2, "rm", "acme").Stderr, `It cannot be removed yet: 1 change waits in the layer "agent"`)
 }
+
+func TestDoctorNamesAPersonalLoginThatTheHostsGitWouldSend(t *testing.T) {
+	t.Parallel()
+	e2e.Need(t, "git")
+	const client = `git init -q acme/app; git -C acme/app remote add origin https://forge.example/app.git
+		quarters create acme --for acme --git-name A --git-email a@acme.example` + "\n"
+	for script, want := range map[string]string{
+		client + "git config --global http.extraHeader 'Authorization: Bearer mine'":                                    "gets your own http.extraheader",
+		"git config --global url.https://mine@forge.example/app.git.insteadOf https://forge.example/app.git\n" + client: "gets your own login",
+	} {
+		w := e2e.NewWorld(t)
+		w.Sh(script)
+		e2e.WantMentions(t, w.Run("doctor", "acme").Stdout, want)
+	}
+}

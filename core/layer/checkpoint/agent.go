@@ -22,7 +22,7 @@ func (c Comparison) Matters() bool {
 	})
 }
 
-// Losses are the changes of an agent's data that can be taken back: its deleted files, and those that were cut short.
+// Losses are the changes of an agent's data that can be taken back: its deleted files, and those that were cut short or overwritten.
 func (c Comparison) Losses() pool.Differences {
 	return c.Changes.Items.Only(func(d pool.Difference) bool { return !c.Changes.About(d.Path).RunsCode })
 }
@@ -61,6 +61,12 @@ func (t tracing) agentsChanges(ctx context.Context, found Comparison, three thre
 		}
 		return !about.RunsCode && !isLoss(ctx, c, d)
 	})
+	if !t.whole {
+		// Unlike a deletion, this is what an agent on the host does to its memory now and then.
+		doubtAll(c, ".", "may have been rewritten by an agent on the host", func(d pool.Difference) bool {
+			return isMemory(c.Abs(d.Path)) && d.Now.IsLeaf() && d.Now.Size > 0
+		})
+	}
 	c.LeaveOpen(slices.DeleteFunc(databases, func(database string) bool { return !c.Items.Has(database) }))
 	return c, traffic
 }
@@ -75,17 +81,27 @@ func (x Context) gainsCode(ctx context.Context, c *threeway.Changes, d pool.Diff
 	return format == nil || c.ByKeys(ctx, d, format)
 }
 
-// isLoss tells a file that is gone, or has lost its end, from a login that was rotated. A transcript only ever grows.
+// isLoss tells a file that is gone, has lost its end or has been overwritten, from a login that was rotated. A transcript only ever grows.
 func isLoss(ctx context.Context, c *threeway.Changes, d pool.Difference) bool {
 	switch {
 	case d.Was == nil || d.Now == nil:
 		return d.Was != nil
-	case !d.Was.Is(disk.Regular) || !d.Now.Is(disk.Regular) || d.Now.Size >= c.Wanted.Contents.Size(d.Was):
+	case !d.Was.Is(disk.Regular) || !d.Now.Is(disk.Regular):
+		return false
+	case !isMemory(c.Abs(d.Path)) && d.Now.Size >= c.Wanted.Contents.Size(d.Was):
 		return false
 	case d.Now.Size == 0 || path.Ext(d.Path) == ".jsonl":
 		return true
 	}
 	before, err := c.Read(ctx, c.Wanted, d.Path, linediff.MaxBytes)
 	after, readErr := c.Read(ctx, threeway.Version{}, d.Path, linediff.MaxBytes)
-	return err == nil && readErr == nil && bytes.HasPrefix(before, after)
+	if err != nil || readErr != nil || len(before) == 0 {
+		return false
+	}
+	return bytes.HasPrefix(before, after) || (isMemory(c.Abs(d.Path)) && !linediff.KeepsMost(before, after))
+}
+
+// isMemory reports notes that an agent builds up over many sessions. A plan is written anew in each.
+func isMemory(file string) bool {
+	return path.Ext(file) == ".md" && path.Base(path.Dir(file)) != "plans"
 }

@@ -79,11 +79,22 @@ func (t tracing) doubtMovedUnsaved(found Comparison) {
 		if !mayBeLost || disk.Exists(found.Abs(string(note.Path))) {
 			continue
 		}
+		savedInodes := map[uint64]bool{}
+		for _, d := range found.Changes.Items {
+			if d.Was != nil {
+				savedInodes[d.Was.Inode] = true
+			}
+		}
 		why := "may be " + string(note.Path) + ", which is gone and not in the checkpoint"
 		doubtAll(found.Changes, ".", why, func(d pool.Difference) bool {
-			// A move keeps a file's time.
-			return d.Now.Is(disk.Regular) && (d.Now.Size > LargestIgnored || (d.Was == nil && !d.Now.Modified.NotBefore(t.Start.BegunFileNS)))
+			if !d.Now.Is(disk.Regular) {
+				return false
+			}
+			// A move keeps a file's time and its inode.
+			wasMoved := d.Was == nil && !d.Now.Modified.NotBefore(t.Start.BegunFileNS)
+			return d.Now.Size > LargestIgnored || (wasMoved && !savedInodes[d.Now.Inode])
 		})
+		return
 	}
 }
 

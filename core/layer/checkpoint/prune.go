@@ -36,7 +36,7 @@ func (b budget) bytes(largest int64) int64 {
 }
 
 // Prune keeps the history within its number and its budget. The newest checkpoint stays, and so do
-// those that are needed, and the last run that changed anything.
+// those that are needed, the last run that changed anything, and the last restore that can be undone.
 func Prune(sp space.Space, needed func(Checkpoint) bool) error {
 	all, err := numbers(sp)
 	if err != nil {
@@ -53,6 +53,9 @@ func Prune(sp space.Space, needed func(Checkpoint) bool) error {
 	}
 	tooMany, tooLarge := len(s.kept) > Most, s.bytes() > limit.bytes(s.largest())
 	last := lastRuns(s.kept, func(Checkpoint) string { return "" })
+	if newest := slices.IndexFunc(s.kept, Checkpoint.CanBeUndone); newest >= 0 {
+		last[s.kept[newest].Number] = true
+	}
 	for _, c := range s.expendable(func(c Checkpoint) bool { return needed(c) || last[c.Number] || c.Kind == Upgrade }) {
 		stillTooMany := tooMany && len(slices.DeleteFunc(slices.Clone(s.kept), c.includes)) >= withSlack(Most)
 		if s.isUseless(c) || stillTooMany || (tooLarge && s.bytes() > withSlack(limit.bytes(s.largest()))) {

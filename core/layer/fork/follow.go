@@ -136,7 +136,8 @@ func (f *opened) mergedLastCommit(ctx context.Context, l lineage, shared string)
 	// Where git fails, there is none.
 	lines, _ := l.Real.Between(ctx, []string{usersHead}, []string{shared}, "--reverse", "--parents", "--extended-regexp", "--grep="+lastCommitPattern)
 	for _, line := range lines {
-		if id, parent, _ := strings.Cut(line, " "); parent == shared && slices.Contains(l.repository.Brought, id) {
+		id, parents, _ := strings.Cut(line, " ")
+		if slices.Contains(strings.Fields(parents), shared) && slices.Contains(l.repository.Brought, id) {
 			shared = id
 		}
 	}

@@ -23,8 +23,9 @@ func (f *opened) commitTheRest(ctx context.Context, b *bringing, files scanned, 
 	}
 	paths = f.withoutUnwatched(ctx, b, paths)
 	// An earlier last commit that the user has merged stays, so that the next merge has only what came after it.
-	if merged := f.record.CurrentBase().CommitOf(*b.repository); slices.Contains(b.repository.Brought, merged) && b.IsAncestor(ctx, b.head, merged) {
-		b.Tip = merged
+	merged := f.mergedCommitBeyond(ctx, b)
+	if merged != "" && b.IsAncestor(ctx, b.head, merged) {
+		b.Tip, merged = merged, ""
 	}
 	if err := layOut(ctx, files.copy, string(b.repository.Path), paths, b.WorkTree()); err != nil {
 		return err
@@ -48,11 +49,21 @@ func (f *opened) commitTheRest(ctx context.Context, b *bringing, files scanned, 
 		return err
 	}
 	edits, err := b.Edits(ctx, b.Tip, treeID)
-	if b.Uncommitted = len(edits); err != nil || len(edits) == 0 {
+	b.Uncommitted = len(edits)
+	if err != nil || (len(edits) == 0 && merged == "") {
 		return err
 	}
-	b.Tip, err = f.commitTree(ctx, b, treeID)
+	b.Tip, err = f.commitTree(ctx, b, treeID, strings.Fields(b.Tip+" "+merged))
 	return err
+}
+
+// mergedCommitBeyond gives the last commit that the user has merged, if the fork's own commits do not lead from it.
+func (f *opened) mergedCommitBeyond(ctx context.Context, b *bringing) string {
+	shared := f.record.CurrentBase().CommitOf(*b.repository)
+	if slices.Contains(b.repository.Brought, shared) && !b.IsAncestor(ctx, shared, b.head) {
+		return shared
+	}
+	return ""
 }
 
 // layOut gives git those files, and the attributes that say how to store them, in a directory that no run can change under it.
@@ -138,15 +149,15 @@ func (b *bringing) bringNamed(ctx context.Context, commit string) error {
 }
 
 // commitTree makes the last commit, unless the real branch has just that one already.
-func (f *opened) commitTree(ctx context.Context, b *bringing, treeID string) (string, error) {
+func (f *opened) commitTree(ctx context.Context, b *bringing, treeID string, parents []string) (string, error) {
 	if b.Was != "" {
-		if had, _ := b.Real.Ask(ctx, "rev-parse", b.Was+"^{tree}", b.Was+"^@"); had == strings.TrimSpace(treeID+"\n"+b.Tip) {
+		if had, _ := b.Real.Ask(ctx, "rev-parse", b.Was+"^{tree}", b.Was+"^@"); slices.Equal(strings.Fields(had), append([]string{treeID}, parents...)) {
 			return b.Was, nil
 		}
 	}
 	call := mirror.Call{Args: []string{"commit-tree", "--no-gpg-sign", "-m", "Add what the fork " + f.space.Name + " has not committed", treeID}, Env: b.identity()}
-	if b.Tip != "" {
-		call.Args = append(call.Args, "-p", b.Tip)
+	for _, parent := range parents {
+		call.Args = append(call.Args, "-p", parent)
 	}
 	id, err := b.Run(ctx, call)
 	return strings.TrimSpace(id), err

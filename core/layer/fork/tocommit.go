@@ -16,10 +16,9 @@ func (f *opened) pathsToCommit(ctx context.Context, b *bringing, files scanned) 
 	top := string(b.repository.Path)
 	candidates := slices.DeleteFunc(slices.Clone(files.changed), func(path string) bool { return pathtable.AtOrBelow(files.ignored, path) })
 	// The fork may have committed a change, and then taken it back in the file alone.
-	shared := f.record.CurrentBase().CommitOf(*b.repository)
-	edits, err := b.Edits(ctx, shared, b.head)
+	edits, err := b.Edits(ctx, f.record.CurrentBase().CommitOf(*b.repository), b.head)
 	// What its head lacks of a last commit that the user has merged, it has yet to commit.
-	isLastCommit := slices.Contains(b.repository.Brought, shared) && !b.IsAncestor(ctx, shared, b.head)
+	isLastCommit := f.mergedCommitBeyond(ctx, b) != ""
 	isSparse := f.statusInCopy(string(b.repository.GitDir)+"/info/sparse-checkout").Mode != 0
 	for _, edit := range edits {
 		path := tree.Join(top, edit.Path)

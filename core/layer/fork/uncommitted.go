@@ -1,7 +1,6 @@
 package fork
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"strings"
@@ -163,14 +162,7 @@ func (s lossSearch) takesBack(ctx context.Context, path string, blob mirror.Edit
 func (s lossSearch) keepsMost(ctx context.Context, path string) bool {
 	base, baseIsText := textOf(ctx, s.saved, s.saved.Find(path))
 	own, ownIsText := textOf(ctx, s.copy, s.copy.entries.Find(path))
-	if !baseIsText || !ownIsText {
-		return false
-	}
-	lost, lines := 0, bytes.SplitAfter(base, []byte("\n"))
-	for number := range removedLines(base, own) {
-		lost += len(lines[number-1])
-	}
-	return 2*lost < len(base)
+	return baseIsText && ownIsText && linediff.KeepsMost(base, own)
 }
 
 // isAsCommitted compares an entry with what a commit has at its path. Either may be nothing.

@@ -85,7 +85,7 @@ func (t changedTree) inWords(ctx context.Context, p *Changes) (said []string) {
 	where := p.name(string(t.Path))
 	if t.Role == checkpoint.Agent {
 		if lost := len(t.Missed()); lost > 0 {
-			return []string{fmt.Sprintf("%s, with %s deleted or cut short", where, human.Count(lost, "file"))}
+			return []string{fmt.Sprintf("%s, with %s deleted or overwritten", where, human.Count(lost, "file"))}
 		}
 		if t.Matters() {
 			return []string{where}

@@ -65,7 +65,7 @@ func TestWhatRunsOnOpeningComesFirstAndAnAgentIsOneRow(t *testing.T) {
 	wantRows(t, f,
 		"+ ~/app/ci/pre-commit: runs when the project is opened", "+ ~/app/new/.envrc: runs when the project is opened",
 		"+ ~/app/new/.git: a new repository, whose hooks and config run when git is used in it", "- ~/app/.git/refs/heads/wip: branch wip lost", "- ~/app/old",
-		"~ ~/.claude: an agent's data: 1 file deleted or cut short", "~ ~/app/a", "+ ~/app/new",
+		"~ ~/.claude: an agent's data: 1 file deleted or overwritten", "~ ~/app/a", "+ ~/app/new",
 	)
 	f.With(func(l *layer.Layer) {
 		line := project.Closing(t.Context(), l, done.Checkpoint, done.Changed)

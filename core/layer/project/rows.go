@@ -51,7 +51,7 @@ func (t changedTree) agentRow(losses, traffic pool.Differences) []change.Row {
 	switch {
 	case len(losses) > 0:
 		row := t.shown.Row(".", losses)
-		row.Notes = []string{"an agent's data: " + human.Count(cmp.Or(countFiles(losses), len(losses)), "file") + " deleted or cut short"}
+		row.Notes = []string{"an agent's data: " + human.Count(cmp.Or(countFiles(losses), len(losses)), "file") + " deleted or overwritten"}
 		return []change.Row{row}
 	case len(traffic) > 0:
 		row := t.shown.Plain.Row(".", traffic)

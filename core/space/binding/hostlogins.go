@@ -27,6 +27,12 @@ func (tr translation) withoutPersonalLogins() (all []gitconfig.Setting) {
 	return all
 }
 
+// IsLogin reports a setting that logs in by HTTP with no credential helper.
+func IsLogin(s gitconfig.Setting) bool {
+	_, login, _ := hostgit.ParseAddress(s.Subsection)
+	return isHTTPLogin(s) || s.Name() == "core.askpass" || (s.Section == "url" && login != "")
+}
+
 func isHTTPLogin(s gitconfig.Setting) bool {
 	return s.Section == "http" && (s.Key == "extraheader" || s.Key == "cookiefile")
 }
