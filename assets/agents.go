@@ -28,7 +28,8 @@ type AgentPlace struct {
 	Settings  []string // files of which the harmless keys go home when the run ends
 	Data      []string // directories that pass through, and files that go home when the run ends
 	Databases []string // SQLite files, which a run reaches by the Door
-	Scratch   []string // starts empty, and stays in the space
+	Scratch   []string // stays in the space, like a cache
+	Private   []string // stays there too, and starts empty: the host's has logs, or snapshots of its whole environment
 	Remade    []string // stays in the space too, but the agent needs to read the host's
 	Runtime   []string // locks and the like, which mean something only to running programs; a run starts without
 	Programs  []string // directories of code inside Data, which are read-only
@@ -81,7 +82,7 @@ var Agents = []CodingAgent{
 	}}, HarmlessKeys: []string{"defaultModel", "defaultProvider", "defaultThinkingLevel", "theme", "lastChangelogVersion"}},
 	{Name: "qwen", Commands: []string{"qwen"}, HarmlessKeys: geminiKeys, Places: []AgentPlace{{
 		Path: ".qwen", Logins: []string{"oauth_creds.json"}, Settings: []string{"settings.json"},
-		Data: []string{"projects", "todos", "installation_id"}, Scratch: []string{"tmp", "debug"}, Runtime: []string{"oauth_creds.lock"},
+		Data: []string{"projects", "todos", "installation_id"}, Scratch: []string{"tmp"}, Private: []string{"debug"}, Runtime: []string{"oauth_creds.lock"},
 		Sessions: []string{"projects"},
 	}}},
 }
@@ -124,7 +125,8 @@ func AgentRows(add func(pattern string, traits Trait)) {
 			addAll(place.Settings, AgentData|Keyed)
 			addAll(place.Data, AgentData)
 			addAll(place.Databases, AgentData|Database)
-			addAll(place.Scratch, Scratch|History) // the host's holds logs, and snapshots of its whole environment
+			addAll(place.Scratch, Scratch)
+			addAll(place.Private, Scratch|History)
 			addAll(place.Remade, Remade)
 			addAll(place.Runtime, Runtime)
 			addAll(place.Programs, Program)

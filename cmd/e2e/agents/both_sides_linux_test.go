@@ -33,6 +33,30 @@ func TestAKeyThatBothSidesChangeIsAConflict(t *testing.T) {
 	})
 }
 
+func TestAFileWithAConflictStillFollowsTheUsersOtherKeys(t *testing.T) {
+	e2e.InProjects(t, func(t *testing.T, w *e2e.World, _ string) {
+		w.Said("git config alias.st run; git config pull.rebase true")
+		w.Sh("git config alias.st user")
+		w.Said("true")
+		w.Sh("git config --unset pull.rebase; git config alias.co checkout")
+		for range 2 {
+			e2e.WantText(t, w.In(e2e.LayerSpace, "git config alias.st; git config alias.co; git config pull.rebase || echo unset"), "run\ncheckout\nunset")
+		}
+		e2e.WantText(t, w.Sh("git config pull.rebase || echo unset"), "unset")
+		w.Exits(9, "home", e2e.LayerSpace, "apply", "--all")
+		w.Sh("git config alias.st run")
+		w.Said("true")
+		w.WantWaiting()
+	})
+}
+
+func TestOpencodeFindsTheSnapshotsThatItsUndoNeeds(t *testing.T) {
+	t.Parallel()
+	w := e2e.NewLayeredWorld(t, "overlay")
+	w.Write(".local/share/opencode/snapshot/project/HEAD", "saved")
+	e2e.WantText(t, w.In(e2e.LayerSpace, "cat ~/.local/share/opencode/snapshot/project/HEAD"), "saved")
+}
+
 func TestSettingsThatARunOverwritesWaitWhole(t *testing.T) {
 	e2e.OnEachBackend(t, func(t *testing.T, w *e2e.World, _ string) {
 		files := map[string]string{

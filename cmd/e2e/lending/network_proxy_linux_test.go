@@ -45,7 +45,8 @@ func TestAProxysFailureIsNamedAndItsPortStaysFree(t *testing.T) {
 	w.Env = append(w.Env, `http_proxy=http://CORP\me:made-up@db.example.com:8080`)
 	wantFetches(w, "exec agent", []string{"example.com"}, nil)
 	e2e.WantMentions(t, n.AllHeard(), `as CORP\me`)
-	w.In(e2e.LayerSpace, `perl -MIO::Socket::INET -e 'IO::Socket::INET->new(Listen => 1, LocalPort => 8080) or die $!'`)
+	w.Sh("echo proxy=http://127.0.0.1:8081 >~/.npmrc") // nothing listens there
+	w.In(e2e.LayerSpace, `perl -MIO::Socket::INET -e 'IO::Socket::INET->new(Listen => 1, LocalPort => $_) or die $! for 8080, 8081'`)
 
 	w.Env = append(w.Env, "http_proxy=http://me:expired@db.example.com:8080")
 	said := wantFetches(w, "exec agent", nil, []string{"example.com"})

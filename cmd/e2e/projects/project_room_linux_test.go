@@ -120,7 +120,7 @@ func TestADamagedLayerStateDoesNotBlockARestore(t *testing.T) {
 }
 
 func TestTheBudgetSparesWhatAnUndoNeeds(t *testing.T) {
-	e2e.InProjects(t, func(t *testing.T, w *e2e.World, _ string) {
+	e2e.InProjects(t, func(_ *testing.T, w *e2e.World, _ string) {
 		const regenerate = "head -c 1M /dev/urandom >data"
 		w.Set(`checkpoint_limit = "1MiB"`)
 		w.Sh(regenerate)

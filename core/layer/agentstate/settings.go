@@ -33,12 +33,16 @@ func divide(e scan.Entry, due bool) (d delivery, needed bool, err error) {
 	if err != nil {
 		return d, false, nil // it cannot be read, so all of it waits
 	}
-	d = delivery{entry: e, home: home, stays: bytes.Equal(home, v.Theirs), merged: !bytes.Equal(home, v.Ours)}
+	d = delivery{entry: e, stays: bytes.Equal(home, v.Theirs), merged: !bytes.Equal(home, v.Ours)}
 	if !bytes.Equal(rest, home) {
-		d.rest, d.clashes = rest, undoesUsersKeys(format, v, rest)
+		d.rest = rest
+		if d.base, err = baseOfRest(format, v, home, rest); err != nil {
+			return d, false, nil
+		}
 	}
 	if d.stays {
-		return d, !d.clashes && needsRecord(d, due), nil
+		isKnownClash := e.Conflict && bytes.Equal(d.base, v.Base) && bytes.Equal(d.rest, v.Ours) && !bytes.Equal(d.base, home)
+		return d, !isKnownClash && needsRecord(d, due), nil
 	}
 	if d.text, err = e.Unmask(home); err == nil {
 		d.step, err = e.Step()
@@ -62,10 +66,14 @@ func parts(e scan.Entry, format codekeys.Format, v scan.AgentVersions, due bool)
 	return home, rest, err
 }
 
-// undoesUsersKeys reports a key that runs code, and that both sides have changed, each in its own way.
-func undoesUsersKeys(format codekeys.Format, v scan.AgentVersions, rest []byte) bool {
+// baseOfRest gives the text that what waits is a change to. That is the user's file, unless both sides have changed
+// one of the waiting keys, each in its own way. Such a key keeps the value that both started from, and so is a conflict.
+func baseOfRest(format codekeys.Format, v scan.AgentVersions, home, rest []byte) ([]byte, error) {
 	withUsers, err := format(v.Base, v.Theirs, rest, codekeys.Code)
-	return err != nil || !bytes.Equal(withUsers, rest)
+	if err != nil || bytes.Equal(withUsers, rest) {
+		return home, err
+	}
+	return format(v.Ours, v.Base, home, codekeys.Code)
 }
 
 // needsRecord reports whether the layer has something to note of a file of which nothing goes home.
@@ -78,9 +86,8 @@ func needsRecord(d delivery, due bool) bool {
 }
 
 // keepWaiting makes what is left of each settings file a change to the user's file as it now is.
-// One that clashes keeps its base, and so is a conflict.
 func keepWaiting(l *layer.Layer, all []delivery) error {
-	all = slices.DeleteFunc(slices.Clone(all), func(d delivery) bool { return d.rest == nil || d.clashes })
+	all = slices.DeleteFunc(slices.Clone(all), func(d delivery) bool { return d.rest == nil })
 	if len(all) == 0 {
 		return nil
 	}
@@ -94,7 +101,7 @@ func keepWaiting(l *layer.Layer, all []delivery) error {
 	})
 	for _, d := range all {
 		if err == nil && !left[d.entry.Rel] {
-			err = l.Ledger.RebaseOn(d.entry.Rel, d.entry.Target(), d.home)
+			err = l.Ledger.RebaseOn(d.entry.Rel, d.entry.Target(), d.base)
 			l.Ledger.HeldBack().Mark(d.entry.Rel)
 		}
 	}

@@ -29,15 +29,14 @@ import (
 const conflictSuffix = ".quarters-conflict"
 
 type delivery struct {
-	entry   scan.Entry
-	step    journal.Step
-	text    []byte // instead of the layer's file
-	merged  bool   // the text holds the user's changes too
-	stays   bool   // the user's file needs no change
-	home    []byte // of a settings file, the user's version afterwards, masked
-	rest    []byte // if not nil, the version that goes on waiting
-	clashes bool   // that would undo a change of the user's
-	aside   bool   // it goes beside the user's version
+	entry  scan.Entry
+	step   journal.Step
+	text   []byte // instead of the layer's file
+	merged bool   // the text holds the user's changes too
+	stays  bool   // the user's file needs no change
+	rest   []byte // if not nil, the version that goes on waiting
+	base   []byte // what that is a change to
+	aside  bool   // it goes beside the user's version
 }
 
 // Due reports whether an entry is to go home now. One that is not still follows the user's changes to its file.
