@@ -27,11 +27,20 @@ func (r Reserve) Fill() {
 	if r.ledger.spending || missing <= 0 {
 		return
 	}
-	if file, err := os.OpenFile(r.path(), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600); err == nil {
-		filler := make([]byte, missing)
-		_, _ = rand.Read(filler) // a file system that compresses would store zeros in no room
-		_, _ = file.Write(filler)
-		_ = file.Close()
+	file, err := os.OpenFile(r.path(), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	filler := make([]byte, missing)
+	_, _ = rand.Read(filler) // a file system that compresses would store zeros in no room
+	// ext4 may take nothing of a write for which it lacks a single block, so a smaller one follows each failure.
+	for piece := len(filler); piece > 0 && len(filler) > 0; {
+		written, err := file.Write(filler[:min(piece, len(filler))])
+		filler = filler[written:]
+		if err != nil {
+			piece /= 2
+		}
 	}
 }
 
