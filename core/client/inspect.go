@@ -35,8 +35,6 @@ type Push struct {
 	Login   string   `json:"login,omitempty"` // in words, where it is no key
 }
 
-const loginInAddress = "the login in its address"
-
 // Trouble is why a repository cannot commit or push, or would do so as someone else.
 type Trouble struct{ Reason, Hint string }
 
@@ -93,7 +91,7 @@ func (in inspection) repository(top string) Repository {
 			in.checkPush(&r, remote, all)
 		}
 	}
-	in.checkHostsGit(&r)
+	in.checkHostsGit(&r, all)
 	return r
 }
 
@@ -122,7 +120,7 @@ func (in inspection) checkPush(r *Repository, remote hostgit.Remote, all listing
 	sshCommand := remote.Config.Get(hostgit.SSHCommand)
 	switch {
 	case remote.Login != "":
-		push.Login = loginInAddress
+		push.Login = "the login in its address"
 	case remote.Address.Scheme != hostgit.SSH && all.hasHelperFor(remote.Address):
 		push.Login = "the space's credential helper"
 	case remote.Address.Scheme != hostgit.SSH:
@@ -174,15 +172,15 @@ func (l listing) bypassesSpacesSSH() bool {
 }
 
 // gainsLogin reports a remote whose address has a login here, and has none in the space.
-func (l listing) gainsLogin(inSpace []Push) bool {
+func (l listing) gainsLogin(inSpace listing) bool {
 	return slices.ContainsFunc(l.hostConfig().Remotes(), func(remote hostgit.Remote) bool {
-		hasOwn := func(push Push) bool { return push.Remote == remote.Name && push.Login == loginInAddress }
-		return remote.Push && remote.Login != "" && !slices.ContainsFunc(inSpace, hasOwn)
+		hasOwn := func(own hostgit.Remote) bool { return own.Push && own.Name == remote.Name && own.Login != "" }
+		return remote.Push && remote.Login != "" && !slices.ContainsFunc(inSpace.hostConfig().Remotes(), hasOwn)
 	})
 }
 
 // checkHostsGit finds what outranks the space's identity for editors and cron.
-func (in inspection) checkHostsGit(r *Repository) {
+func (in inspection) checkHostsGit(r *Repository, inSpace listing) {
 	h := in.store.Host
 	all, err := askGit(h.Env, r.Path)
 	if err != nil || !in.bindings.HostFollows() {
@@ -206,7 +204,7 @@ func (in inspection) checkHostsGit(r *Repository) {
 		r.trouble("name the key in the space's ~/.ssh/config, if it is not there yet, and run: "+unset, "has a core.sshCommand of its own, so the host's git offers the host's keys")
 	case outranking != nil:
 		r.trouble(bindAgain, "gets your own %s.%s from the host's git, as that follows the line for bound directories in %s", outranking.Section, outranking.Key, outranking.file)
-	case all.gainsLogin(r.Pushes):
+	case all.gainsLogin(inSpace):
 		r.trouble("use a credential helper for that server instead", "gets your own login from the host's git, by a url.insteadOf that names its whole address")
 	case author != r.Author && binding.Stale(in.store, in.space.Name):
 		r.trouble(bindAgain, "gets the space's earlier author, %s, from the host's git", author)

@@ -70,9 +70,12 @@ func (r *layeredLaunch) tellOfWithheldKey(env hostenv.Env) {
 	}
 	for word := range strings.FieldsSeq(strings.Join(r.Command, " ")) {
 		agent, isAgent := assets.AgentOfCommand([]string{word})
+		if !isAgent {
+			continue
+		}
 		keys := assets.StartOf(agent.Name).Keys
 		onHost := slices.IndexFunc(keys, func(key string) bool { return r.Store.Host.Env[key] != "" })
-		if isAgent && onHost >= 0 && !slices.ContainsFunc(keys, func(key string) bool { return env[key] != "" }) {
+		if onHost >= 0 && !slices.ContainsFunc(keys, func(key string) bool { return env[key] != "" }) {
 			r.notices.add("%s gets %s by itself only when it is the command. To pass it, add: --inherit %[2]s", agent.Name, keys[onHost])
 			return
 		}

@@ -27,23 +27,25 @@ func ParseReflog(data []byte) (log Reflog) {
 	return log
 }
 
+func (e LogEntry) message() string {
+	_, message, _ := strings.Cut(e.Rest, "\t")
+	return message
+}
+
 // IsCommit reports whether git commit wrote the entry. Git never translates that word.
 func (e LogEntry) IsCommit() bool {
-	_, message, _ := strings.Cut(e.Rest, "\t")
-	return strings.HasPrefix(message, "commit")
+	return strings.HasPrefix(e.message(), "commit")
 }
 
 // KeepsWork reports whether the entry is from a command that adds to a branch's commits, or carries them along.
 func (e LogEntry) KeepsWork() bool {
-	_, message, _ := strings.Cut(e.Rest, "\t")
 	commands := []string{"commit", "merge", "pull", "rebase", "cherry-pick", "revert", "am"}
-	return slices.ContainsFunc(commands, func(command string) bool { return strings.HasPrefix(message, command) })
+	return slices.ContainsFunc(commands, func(command string) bool { return strings.HasPrefix(e.message(), command) })
 }
 
 // LeavesDetached reports whether a checkout moved away from a commit that HEAD had with no branch.
 func (e LogEntry) LeavesDetached() bool {
-	_, message, _ := strings.Cut(e.Rest, "\t")
-	return strings.HasPrefix(message, "checkout: moving from "+e.Old+" to ")
+	return strings.HasPrefix(e.message(), "checkout: moving from "+e.Old+" to ")
 }
 
 // Without returns the entries that another log lacks. Their old values do not count, as git rewrites those when it drops an entry.

@@ -74,28 +74,28 @@ func (t tracing) doubtLateChanges(ctx context.Context, l *comparing, found Compa
 
 // doubtMovedUnsaved doubts what may be the new name of a file that the checkpoint left out, and so its only copy.
 func (t tracing) doubtMovedUnsaved(found Comparison) {
-	for _, note := range found.LeftOut {
+	gone := slices.IndexFunc(found.LeftOut, func(note Note) bool {
 		mayBeLost := note.Reason != cache && note.Reason != installed && note.Reason != special
-		if !mayBeLost || disk.Exists(found.Abs(string(note.Path))) {
-			continue
-		}
-		savedInodes := map[uint64]bool{}
-		for _, d := range found.Changes.Items {
-			if d.Was != nil {
-				savedInodes[d.Was.Inode] = true
-			}
-		}
-		why := "may be " + string(note.Path) + ", which is gone and not in the checkpoint"
-		doubtAll(found.Changes, ".", why, func(d pool.Difference) bool {
-			if !d.Now.Is(disk.Regular) {
-				return false
-			}
-			// A move keeps a file's time and its inode.
-			wasMoved := d.Was == nil && !d.Now.Modified.NotBefore(t.Start.BegunFileNS)
-			return d.Now.Size > LargestIgnored || (wasMoved && !savedInodes[d.Now.Inode])
-		})
+		return mayBeLost && !disk.Exists(found.Abs(string(note.Path)))
+	})
+	if gone < 0 {
 		return
 	}
+	savedInodes := map[uint64]bool{}
+	for _, d := range found.Changes.Items {
+		if d.Was != nil {
+			savedInodes[d.Was.Inode] = true
+		}
+	}
+	why := "may be " + string(found.LeftOut[gone].Path) + ", which is gone and not in the checkpoint"
+	doubtAll(found.Changes, ".", why, func(d pool.Difference) bool {
+		if !d.Now.Is(disk.Regular) {
+			return false
+		}
+		// A move keeps a file's time and its inode.
+		wasMoved := d.Was == nil && !d.Now.Modified.NotBefore(t.Start.BegunFileNS)
+		return d.Now.Size > LargestIgnored || (wasMoved && !savedInodes[d.Now.Inode])
+	})
 }
 
 // doubtReplacedCovers doubts what is there now at a path that was covered at first. It takes the host to replace one,

@@ -32,6 +32,8 @@ type comparison struct {
 	merges map[string]bool
 	// losses has the paths at which the fork takes back what the user had not committed.
 	losses map[string]loss
+	// unfinished has the operation that each repository is in the middle of, by the path of its work tree.
+	unfinished map[string]string
 }
 
 // flag is a reason to bring a path only when it is named.
@@ -58,7 +60,7 @@ func (f *opened) compare(ctx context.Context, named []string) (*comparison, erro
 	if err != nil {
 		return nil, err
 	}
-	c := &comparison{scanned: s, flags: map[string][]flag{}}
+	c := &comparison{scanned: s, flags: map[string][]flag{}, unfinished: f.findUnfinished()}
 	if c.actual, err = f.scanReal(ctx, c.withLogs(), s.copy.entries); err != nil {
 		return nil, err
 	}
@@ -132,7 +134,6 @@ func (f *opened) findFlags(ctx context.Context, c *comparison) {
 		return
 	}
 	marks := project.NewMarks(c.Root, f.home, func(path string) bool { return c.copy.entries.Has(path) || disk.Exists(c.Abs(path)) })
-	unfinished := f.unfinished()
 	found := work.Map(c.Items, func(d pool.Difference) (flags []flag) {
 		ignoredTop := ""
 		for top := d.Path; top != "."; top = pathtable.Parent(top) {
@@ -149,7 +150,7 @@ func (f *opened) findFlags(ctx context.Context, c *comparison) {
 		if c.gainsMarkers(ctx, d) {
 			flags = append(flags, flag{hasMarkers, d.Path})
 		}
-		if operation := unfinished[f.workTreeOf(d.Path)]; operation != "" {
+		if operation := c.unfinished[f.workTreeOf(d.Path)]; operation != "" {
 			flags = append(flags, flag{isHalfDone + operation, d.Path})
 		}
 		if c.losses[d.Path] != noLoss {

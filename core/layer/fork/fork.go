@@ -135,9 +135,8 @@ func (f *opened) changes(ctx context.Context, choice Choice) (*Changes, error) {
 	} else {
 		c.Remarks = append(c.Remarks, fmt.Sprintf("Its commits cannot be listed: %v.", f.gitTrouble))
 	}
-	unfinished := f.unfinished()
-	for _, top := range slices.Sorted(maps.Keys(unfinished)) {
-		c.Remarks = append(c.Remarks, fmt.Sprintf("It is in the middle of a %s in %s, so this may not be all of its work.", unfinished[top], f.name(top)))
+	for _, top := range slices.Sorted(maps.Keys(compared.unfinished)) {
+		c.Remarks = append(c.Remarks, fmt.Sprintf("It is in the middle of a %s in %s, so this may not be all of its work.", compared.unfinished[top], f.name(top)))
 	}
 	for _, path := range slices.Sorted(maps.Keys(compared.leftOut)) {
 		c.LeftOut = append(c.LeftOut, f.name(path))

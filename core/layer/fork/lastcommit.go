@@ -17,13 +17,13 @@ import (
 // commitTheRest sets the tip: what the fork has checked out or, if it has changed files beyond that, a commit of those on top.
 // It takes the copy beside its origin, so what the user had not committed when it was forked stays out unless the fork has touched it.
 func (f *opened) commitTheRest(ctx context.Context, b *bringing, files scanned, inner []*bringing) error {
-	paths, err := f.pathsToCommit(ctx, b, files)
+	merged := f.mergedCommitBeyond(ctx, b)
+	paths, err := f.pathsToCommit(ctx, b, files, merged != "")
 	if err != nil {
 		return err
 	}
 	paths = f.withoutUnwatched(ctx, b, paths)
 	// An earlier last commit that the user has merged stays, so that the next merge has only what came after it.
-	merged := f.mergedCommitBeyond(ctx, b)
 	if merged != "" && b.IsAncestor(ctx, b.head, merged) {
 		b.Tip, merged = merged, ""
 	}

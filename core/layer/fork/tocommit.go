@@ -12,19 +12,18 @@ import (
 )
 
 // pathsToCommit lists, below one repository's work tree, the files that may differ from its HEAD by the fork's doing.
-func (f *opened) pathsToCommit(ctx context.Context, b *bringing, files scanned) (paths []string, err error) {
+// If that HEAD lacks a last commit which the user has merged, the files of that commit are yet to be committed too.
+func (f *opened) pathsToCommit(ctx context.Context, b *bringing, files scanned, lacksMerged bool) (paths []string, err error) {
 	top := string(b.repository.Path)
 	candidates := slices.DeleteFunc(slices.Clone(files.changed), func(path string) bool { return pathtable.AtOrBelow(files.ignored, path) })
 	// The fork may have committed a change, and then taken it back in the file alone.
 	edits, err := b.Edits(ctx, f.record.CurrentBase().CommitOf(*b.repository), b.head)
-	// What its head lacks of a last commit that the user has merged, it has yet to commit.
-	isLastCommit := f.mergedCommitBeyond(ctx, b) != ""
 	isSparse := f.statusInCopy(string(b.repository.GitDir)+"/info/sparse-checkout").Mode != 0
 	for _, edit := range edits {
 		path := tree.Join(top, edit.Path)
 		isKnown := !pathtable.AtOrBelow(files.leftOut, path) && !pathtable.AtOrBelow(files.unreadable, path)
 		isCheckedOut := !isSparse || files.copy.entries.Has(path)
-		if (isFile(edit) || isLastCommit) && isKnown && isCheckedOut {
+		if (isFile(edit) || lacksMerged) && isKnown && isCheckedOut {
 			candidates = append(candidates, path)
 		}
 	}

@@ -13,8 +13,7 @@ import (
 
 // A fork that has stopped in a rebase or a merge has only a part of its work checked out, and maybe git's conflict markers.
 
-// unfinished has the operation that each repository is in the middle of, by the path of its work tree.
-func (f *opened) unfinished() map[string]string {
+func (f *opened) findUnfinished() map[string]string {
 	operations := map[string]string{}
 	for _, r := range f.record.Repositories {
 		if operation := mirror.Unfinished(f.space, r); operation != "" {

@@ -34,6 +34,12 @@ type note struct {
 
 func notesDir(sp space.Space) string { return sp.Root + "/layer/worktrees" }
 
+// loadNote reports false for one that is damaged, or was never put in its place.
+func loadNote(path string) (n note, ok bool) {
+	_, err := statefile.Load(path, noteVersion, &n)
+	return n, err == nil && !strings.HasSuffix(path, ".new")
+}
+
 // Lock locks the entries of the work trees that wait in a scan, and points them at the real home.
 func Lock(l *layer.Layer, found *scan.Result) error {
 	added, moved := map[string]*scan.Entry{}, map[string]string{}
@@ -83,8 +89,7 @@ func Unlock(sp space.Space, all bool) error {
 	files, failures := disk.List(notesDir(sp))
 	for _, file := range files {
 		path := notesDir(sp) + "/" + file.Name()
-		var n note
-		if _, err := statefile.Load(path, noteVersion, &n); err == nil && !strings.HasSuffix(path, ".new") {
+		if n, ok := loadNote(path); ok {
 			if !all && disk.Exists(filepath.Join(sp.Home(), string(n.Waiting))) {
 				continue
 			}
@@ -119,8 +124,8 @@ func Rehome(sp space.Space, from, to string) error {
 	files, failures := disk.List(notesDir(sp))
 	for _, file := range files {
 		path := notesDir(sp) + "/" + file.Name()
-		var n note
-		if _, err := statefile.Load(path, noteVersion, &n); err != nil || strings.HasSuffix(path, ".new") {
+		n, ok := loadNote(path)
+		if !ok {
 			continue // Unlock deletes it
 		}
 		entry := n.Entry

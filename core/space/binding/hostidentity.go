@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/quarters/core/base/hostenv"
 	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/home/gitconfig"
 	"example.com/quarters/core/home/identity"
@@ -33,13 +34,13 @@ func launcher(program, root string) string {
 type translation struct {
 	identity.Git
 	space, home string
-	dir         string           // of the derived files
-	personal    gitconfig.Config // the host's own
+	dir         string // of the derived files
+	hostEnv     hostenv.Env
 }
 
 func (t Table) translate(name string) translation {
 	home := t.store.At(name).Home()
-	return translation{Git: identity.GitIn(home), space: name, home: home, dir: Dir(t.store), personal: identity.GitOf(t.store.Host.Env).Config}
+	return translation{Git: identity.GitIn(home), space: name, home: home, dir: Dir(t.store), hostEnv: t.store.Host.Env}
 }
 
 // AuthorOf is who the host's git commits as in a clean space's directories.

@@ -5,17 +5,19 @@ import (
 
 	"example.com/quarters/core/home/gitconfig"
 	"example.com/quarters/core/home/hostgit"
+	"example.com/quarters/core/home/identity"
 )
 
 // withoutPersonalLogins outranks the host's settings that log in by HTTP with no credential helper.
 func (tr translation) withoutPersonalLogins() (all []gitconfig.Setting) {
-	for _, s := range tr.personal {
+	for _, s := range identity.GitOf(tr.hostEnv).Config {
 		switch {
-		case isHTTPLogin(s), s.Name() == "core.askpass":
-			s.Value = "" // for headers, that clears all before it
-			all = append(all, s)
+		case !IsLogin(s):
 		case s.Section == "url":
 			all = append(all, tr.withoutLogin(s)...)
+		default:
+			s.Value = "" // for headers, that clears all before it
+			all = append(all, s)
 		}
 	}
 	for _, s := range tr.Config {
@@ -42,9 +44,6 @@ func isHTTPLogin(s gitconfig.Setting) bool {
 func (tr translation) withoutLogin(rule gitconfig.Setting) (longer []gitconfig.Setting) {
 	const nextCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/:._~%-"
 	_, login, _ := hostgit.ParseAddress(rule.Subsection)
-	if login == "" {
-		return nil
-	}
 	var own hostgit.Config
 	for _, s := range tr.Config {
 		own = append(own, hostgit.Setting{Key: s.Name(), Value: s.Value})

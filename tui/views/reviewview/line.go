@@ -17,7 +17,7 @@ func (m *Model) line(r row, width int) string {
 	case r.change == nil && r.fork != nil:
 		return m.forkLine(r, width)
 	case r.change == nil && r.project != nil:
-		return m.projectLine(r, width)
+		return projectLine(r, width)
 	case r.change == nil:
 		return m.runLine(r, width)
 	}
@@ -39,13 +39,13 @@ func (m *Model) line(r row, width int) string {
 	return pathLine(lead, path, strings.TrimSpace(warnings(*r.change)+" "+extent), width)
 }
 
-func (m *Model) projectLine(r row, width int) string {
+func projectLine(r row, width int) string {
 	if r.from == unreadable {
 		return widget.Ends(theme.Title.Paint(r.space+" · project"), theme.Bad.Paint("✗ not compared"), width)
 	}
 	lead, tail := theme.Title.Paint(r.space)+" · ", theme.Dim.Paint("already changed")
 	path := human.Visible(cmp.Or(r.project.Changes.Project(), "shared files"))
-	if m.isFork(r.space) {
+	if r.project.Changes.Space.Fork {
 		path, tail = "its copy", theme.Dim.Paint("last run")
 	}
 	withRun := human.Visible(human.Brief(string(r.project.Changes.Checkpoint.Command))) + " in " + path

@@ -141,3 +141,6 @@ func (t Target) Rule() Rule {
 	}
 	return Rule(t.String())
 }
+
+// IsLoopback reports localhost, and the addresses that stand for it.
+func (h Host) IsLoopback() bool { return slices.ContainsFunc(h.Addresses(), netip.Addr.IsLoopback) }

@@ -86,7 +86,7 @@ func (g *Gateway) Allow(rules []netrule.Rule) (taken []uint16, err error) {
 func (g *Gateway) Join(meanings netrule.Meanings, proxies outbound.Proxies) (run *Run, taken []uint16, err error) {
 	// A line in some settings may be stale, and must not cost the run a port of its localhost then.
 	proxies.Own = slices.DeleteFunc(proxies.Own, func(proxy *outbound.Proxy) bool {
-		return slices.ContainsFunc(proxy.Host.Addresses(), netip.Addr.IsLoopback) && !g.hostListensOn(proxy.Port)
+		return proxy.Host.IsLoopback() && !g.hostListensOn(proxy.Port)
 	})
 	run = &Run{meanings: meanings, dialer: &outbound.Dialer{World: g.outside.World, Proxies: proxies}}
 	run.tally.index = map[lineKey]*record.Host{}

@@ -64,7 +64,7 @@ func (d *Dialer) Dial(target netrule.Target, reach netrule.Reach) (Link, error) 
 
 // DialFor is Dial for a request that a program has addressed to a proxy.
 func (d *Dialer) DialFor(addressed, target netrule.Target, reach netrule.Reach) (Link, error) {
-	if own := d.Proxies.ownAt(addressed); own != nil && !isLoopback(target) {
+	if own := d.Proxies.ownAt(addressed); own != nil && !target.Host.IsLoopback() {
 		return d.dialBy(own, target, reach)
 	}
 	return d.Dial(target, reach)

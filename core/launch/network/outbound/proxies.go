@@ -101,7 +101,7 @@ func (p Proxies) Targets() (targets []netrule.Target) {
 // For returns the proxy for a target, or nil if it is dialled directly.
 func (p Proxies) For(target netrule.Target) *Proxy {
 	switch {
-	case isLoopback(target) || p.bypasses(target):
+	case target.Host.IsLoopback() || p.bypasses(target):
 		return nil
 	case target.Port == netrule.HTTP:
 		return p.HTTP
@@ -109,10 +109,6 @@ func (p Proxies) For(target netrule.Target) *Proxy {
 		return p.HTTPS
 	}
 	return cmp.Or(p.HTTPS, p.HTTP)
-}
-
-func isLoopback(target netrule.Target) bool {
-	return slices.ContainsFunc(target.Host.Addresses(), netip.Addr.IsLoopback)
 }
 
 // ownAt returns nil unless that is where one of the Own is.

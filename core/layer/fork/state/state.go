@@ -115,8 +115,11 @@ func Check(sp space.Space) error {
 
 // CheckProject fails for a fork whose real project is not where it was.
 func CheckProject(sp space.Space) error {
+	if !sp.Fork {
+		return nil
+	}
 	project := string(sp.Project)
-	if resolved, _ := disk.Resolve(project); sp.Fork && (resolved != project || !disk.IsDir(project)) {
+	if resolved, _ := disk.Resolve(project); resolved != project || !disk.IsDir(project) {
 		return fault.New(fault.NotFound, "the project of %q is no longer at %s", sp.Name, project).
 			WithHint("move it back there; the fork's own files are in %s", human.ShellWord(sp.Copy()))
 	}
