@@ -42,14 +42,26 @@ func TestABranchSaysWhatItHasLost(t *testing.T) {
 
 func TestABranchLeavesOutWhatGitIsToldToPassOver(t *testing.T) {
 	t.Parallel()
-	for _, mark := range []string{"--skip-worktree", "--assume-unchanged"} {
-		w := e2e.NewForkWorld(t)
-		w.Sh("git update-index " + mark + " long; sed -i 1s/1/private/ long; quarters create agent --fork")
-		w.InFork(e2e.LayerSpace, "echo 31 >>long; echo new >new")
-		e2e.WantMentions(t, fork(w, "branch"), "only as the fork committed them: ~/code/app/long")
-		e2e.WantText(t, w.Sh("git diff --name-only main agent"), "new")
-		e2e.WantMentions(t, w.Exits(2, "rm", e2e.LayerSpace).Stderr, "changes to ~/code/app/long")
+	for _, mark := range []string{"--skip-worktree", "--assume-unchanged", "--split-index --skip-worktree", "--index-version 4 --skip-worktree"} {
+		t.Run(mark, func(t *testing.T) {
+			w := e2e.NewForkWorld(t)
+			w.Sh("git update-index " + mark + " long; sed -i 1s/1/private/ long; quarters create agent --fork")
+			w.InFork(e2e.LayerSpace, "echo 31 >>long; echo new >new")
+			e2e.WantMentions(t, fork(w, "branch"), "only as the fork committed them: ~/code/app/long")
+			e2e.WantText(t, w.Sh("git diff --name-only main agent"), "new")
+			e2e.WantMentions(t, w.Exits(2, "rm", e2e.LayerSpace).Stderr, "changes to ~/code/app/long")
+		})
 	}
+}
+
+func TestNoBranchIsMadeFromAnIndexThatCannotBeRead(t *testing.T) {
+	t.Parallel()
+	w := e2e.NewForkWorld(t)
+	w.Sh("git update-index --skip-worktree long; sed -i 1s/1/private/ long; quarters create agent --fork")
+	w.InFork(e2e.LayerSpace, "echo 31 >>long; echo damaged >.git/index")
+	e2e.WantMentions(t, w.Exits(1, "fork", e2e.LayerSpace, "branch").Stderr, "index", "quarters project agent")
+	e2e.WantText(t, w.Sh("git branch --list agent"), "")
+	e2e.WantMentions(t, w.Exits(2, "rm", e2e.LayerSpace).Stderr, "changes to ~/code/app/long")
 }
 
 func TestABranchHasTheCommitsThatItNamesInASubmodule(t *testing.T) {

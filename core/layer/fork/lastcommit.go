@@ -22,7 +22,9 @@ func (f *opened) commitTheRest(ctx context.Context, b *bringing, files scanned, 
 	if err != nil {
 		return err
 	}
-	paths = f.withoutUnwatched(ctx, b, paths)
+	if paths, err = f.withoutUnwatched(ctx, b, paths); err != nil {
+		return err
+	}
 	// An earlier last commit that the user has merged stays, so that the next merge has only what came after it.
 	if merged != "" && b.IsAncestor(ctx, b.head, merged) {
 		b.Tip, merged = merged, ""

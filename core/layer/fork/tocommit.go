@@ -80,11 +80,14 @@ func (f *opened) withoutFiltered(ctx context.Context, b *bringing, paths []strin
 }
 
 // withoutUnwatched leaves out the files that git add would, since people keep a password in a tracked file that way. It also notes a conflict.
-func (f *opened) withoutUnwatched(ctx context.Context, b *bringing, paths []string) []string {
+func (f *opened) withoutUnwatched(ctx context.Context, b *bringing, paths []string) ([]string, error) {
 	if len(paths) == 0 {
-		return nil
+		return nil, nil
 	}
-	index := b.IndexOfCopy(ctx, f.space, *b.repository, paths)
+	index, err := b.IndexOfCopy(ctx, f.space, *b.repository, paths)
+	if err != nil {
+		return nil, err
+	}
 	return slices.DeleteFunc(paths, func(path string) bool {
 		inProject := tree.Join(string(b.repository.Path), path)
 		if index.IsUnmerged(path) {
@@ -98,5 +101,5 @@ func (f *opened) withoutUnwatched(ctx context.Context, b *bringing, paths []stri
 			b.passedOver, b.Unwatched = append(b.passedOver, inProject), append(b.Unwatched, f.name(inProject))
 		}
 		return true
-	})
+	}), nil
 }

@@ -107,7 +107,10 @@ func (s lossSearch) run(ctx context.Context, commit string, paths []string, loss
 	if len(dirty) == 0 {
 		return
 	}
-	index := work.Start(func() mirror.Index { return s.git.Index(ctx, work.Map(dirty, inner)) })
+	index := work.Start(func() mirror.Index {
+		index, _ := s.git.Index(ctx, work.Map(dirty, inner)) // one that cannot be read vouches for nothing
+		return index
+	})
 	defer index()
 	var texts map[string][]byte
 	if len(wanted) > 0 {

@@ -34,7 +34,9 @@ func (f *opened) usersEdits(ctx context.Context, m *mirror.Mirror, r state.Repos
 	if err := cmp.Or(beforeErr, afterErr); err != nil {
 		return nil, err
 	}
-	copysIndex, usersIndex := m.IndexOfCopy(ctx, f.space, r, present), f.realGit(r).Index(ctx, present)
+	// An index that cannot be read vouches for nothing, which at worst is a conflict.
+	copysIndex, _ := m.IndexOfCopy(ctx, f.space, r, present)
+	usersIndex, _ := f.realGit(r).Index(ctx, present)
 	for _, blob := range forth {
 		if unknown[blob.Path] {
 			continue

@@ -4,8 +4,10 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"example.com/quarters/core/home/gitconfig"
+	"example.com/quarters/core/home/tree"
 	"example.com/quarters/core/layer/fork/state"
 	"example.com/quarters/core/space"
 	"example.com/quarters/platform/disk"
@@ -33,16 +35,31 @@ func (m *Mirror) CheckOut(ctx context.Context, commit, top string, paths []strin
 	return dir, err
 }
 
-// IndexOfCopy reads the index of the repository that is mirrored. It is empty if there is none that git can read.
-func (m *Mirror) IndexOfCopy(ctx context.Context, sp space.Space, r state.Repository, paths []string) Index {
+// IndexOfCopy reads the index of the repository that is mirrored. It is empty if there is none.
+func (m *Mirror) IndexOfCopy(ctx context.Context, sp space.Space, r state.Repository, paths []string) (Index, error) {
 	from, err := openGitDir(sp, r)
 	if err != nil {
-		return nil
+		return nil, err
 	}
 	defer from.Close()
-	if err := m.linkFile(from, "index"); err != nil {
-		return nil
+	// The mirror's own commands start from an empty index, so these links go again.
+	defer m.unlinkIndex()
+	if err := m.link(ctx, from, func(e *tree.Entry) bool { return e.IsLeaf() && isPartOfIndex(e.Path) }); err != nil {
+		return nil, err
 	}
-	defer os.Remove(filepath.Join(m.Dir, "index"))
 	return m.Index(ctx, paths)
+}
+
+func (m *Mirror) unlinkIndex() {
+	entries, _ := os.ReadDir(m.Dir) // what stays goes with the mirror
+	for _, entry := range entries {
+		if isPartOfIndex(entry.Name()) {
+			_ = os.Remove(filepath.Join(m.Dir, entry.Name()))
+		}
+	}
+}
+
+// isPartOfIndex knows that core.splitIndex keeps most entries in a second file.
+func isPartOfIndex(name string) bool {
+	return name == "index" || strings.HasPrefix(name, "sharedindex.")
 }

@@ -50,9 +50,12 @@ type content struct {
 	size       uint32
 }
 
-// Index reads that of the git directory, at some paths and maybe at others. It is empty if git cannot.
-func (g Git) Index(ctx context.Context, paths []string) Index {
-	output, _ := g.Run(ctx, Call{Args: limitedTo(paths, "ls-files", "-z", "-v", "--stage", "--debug"), WorkTree: g.Dir})
+// Index reads that of the git directory, at some paths and maybe at others.
+func (g Git) Index(ctx context.Context, paths []string) (Index, error) {
+	output, err := g.Run(ctx, Call{Args: limitedTo(paths, "ls-files", "-z", "-v", "--stage", "--debug"), WorkTree: g.Dir})
+	if err != nil {
+		return nil, err
+	}
 	index := Index{}
 	for output != "" {
 		var line string
@@ -70,7 +73,7 @@ func (g Git) Index(ctx context.Context, paths []string) Index {
 			index[path] = indexed{content{id: words[2], modifiedNS: seconds*1e9 + nanoseconds, size: size}, words[0]}
 		}
 	}
-	return index
+	return index, nil
 }
 
 // Has reports whether git tracks a path.
