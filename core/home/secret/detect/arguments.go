@@ -54,8 +54,8 @@ func (r *wordReader) passwordArgument(flag span) (password span, ok bool) {
 	switch short := upTo(word, len("-p")); {
 	case isOneOf(at(r.Text, flag.End), " \t=") && r.takesUserAndPassword(flag):
 		password, ok = r.passwordAfterUser(skipSet(r.Text, flag.End, " \t="))
-	case short == "-u" && word != short && slices.Contains(r.wordsBefore(flag), "curl"):
-		password, ok = r.passwordAfterUser(flag.Start + len(short))
+	case joinedUserAt(word) > 0 && slices.Contains(r.wordsBefore(flag), "curl"):
+		password, ok = r.passwordAfterUser(flag.Start + joinedUserAt(word))
 	case r.takesPassword(short, flag):
 		start := skip(r.Text, flag.Start+len(short), isBlank)
 		password = r.valueAt(start)
@@ -71,6 +71,16 @@ func (r *wordReader) takesUserAndPassword(flag span) bool {
 	}
 	endsCluster := word == "-U" || (strings.HasSuffix(word, "u") && hasOnly(word[1:], isLetter)) // as in -sSu
 	return endsCluster && slices.Contains(r.wordsBefore(flag), "curl")
+}
+
+// joinedUserAt tells where the user's name starts in a word of curl's such as -ume or -sSume, or else gives 0.
+func joinedUserAt(word string) int {
+	const takeNoValue = "012346BfgGiIjJklLMnNOpqRsSvVZ"
+	rest := strings.TrimLeft(word[1:], takeNoValue)
+	if !isOneOf(at(rest, 0), "uU") {
+		return 0
+	}
+	return len(word) - len(rest) + 1
 }
 
 // passwordAfterUser reads user:password, where quotes may be around either part or both.

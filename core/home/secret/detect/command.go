@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"path"
 	"strings"
 
 	"example.com/quarters/core/text/syntax"
@@ -49,7 +50,9 @@ func spell(words []string) (string, []wordPlace) {
 		return between(line.Len()-len(text), line.Len())
 	}
 	places := make([]wordPlace, len(words))
+	isOfCurl := false
 	for i, word := range words {
+		isOfCurl = isOfCurl || path.Base(word) == "curl"
 		word = plain.Replace(word)
 		head, quote := 0, "'"
 		switch nameEnd := skip(word, 0, isWordByte); {
@@ -57,6 +60,8 @@ func spell(words []string) (string, []wordPlace) {
 			quote = ""
 		case at(word, nameEnd) == '=':
 			head = nameEnd + 1
+		case at(word, 0) == '-' && isOfCurl && joinedUserAt(word) > 0:
+			head = joinedUserAt(word)
 		case at(word, 0) == '-' && isAlnum(at(word, 1)):
 			head = len("-p")
 		}
