@@ -25,8 +25,8 @@ type layeredLaunch struct {
 	layer  *layer.Layer // locked until the program has started, so that the next launch finds its mount
 	ground *ground      // nil for a layer on the user's own home
 	agents agentChoice
-	// welcomed says that this is the first quarters run in the space.
-	welcomed bool
+	// isFirstEntry says that this is the space's first shell or quarters run, which explains the space.
+	isFirstEntry bool
 
 	secrets    finder.Result    // in the home
 	difference layer.Difference // from the view of the runs that were there first
@@ -161,6 +161,10 @@ func (r *layeredLaunch) attempt(recheck bool) (proc.Exit, error) {
 	ctx, stopTending := context.WithCancel(context.Background())
 	defer stopTending()
 	return r.supervise(env, func(pid int) {
+		// A launch that is refused, or whose program is not found, leaves the explanation to the next.
+		if r.isFirstEntry {
+			runs.NoteEntry(r.layer)
+		}
 		r.watch.Tend(ctx, r.layer, func() int { return pid })
 		r.layer.Close()
 	})

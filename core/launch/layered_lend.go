@@ -50,7 +50,7 @@ func (r *layeredLaunch) lend(home *inventory.Survey, cwd string, agentDirs []str
 		return err
 	}
 	// quarters run speaks of the lends in its settings only once.
-	if !r.Guided || r.welcomed || len(r.Flags.Lend) > 0 {
+	if !r.Guided || r.isFirstEntry || len(r.Flags.Lend) > 0 {
 		for _, text := range r.loan.Notices {
 			r.notices.add("%s", text)
 		}

@@ -6,7 +6,6 @@ import (
 
 	"example.com/quarters/core/base/settings"
 	"example.com/quarters/core/home/inventory"
-	"example.com/quarters/core/layer/runs"
 	"example.com/quarters/core/text/human"
 	"example.com/quarters/platform/disk"
 	"example.com/quarters/platform/sandbox"
@@ -28,7 +27,7 @@ func (r *layeredLaunch) introduce(through settings.Shares, home *inventory.Surve
 	} else {
 		r.notices.add("Writes to your home wait for review. These pass through: %s.", human.List(slices.Compact(direct), 6))
 	}
-	if !runs.FirstEntry(r.layer) {
+	if !r.isFirstEntry {
 		return
 	}
 	hidden, masked := r.layer.Ledger.Secrets().Concealed()

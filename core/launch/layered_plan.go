@@ -42,10 +42,10 @@ func (r *layeredLaunch) plan(mounted []int, env hostenv.Env) error {
 	if r.Space.Fork {
 		r.saved = slices.Insert(r.saved, 0, checkpoint.Root{Path: statefile.Name(r.Space.Copy()), Role: checkpoint.Project})
 	}
+	r.isFirstEntry = (len(r.Command) == 0 || r.Guided) && !runs.WasEntered(r.layer)
 	if len(r.Command) == 0 {
 		r.introduce(through, home)
-	} else if r.Guided && runs.FirstEntry(r.layer) {
-		r.welcomed = true
+	} else if r.isFirstEntry {
 		r.welcome()
 	}
 	run := layer.Run{

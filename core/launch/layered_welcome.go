@@ -84,7 +84,7 @@ func (r *layeredLaunch) tellHowToPush() {
 
 // howToResume follows the first session of an agent, whose own last words are often a command that would run it on the host.
 func (r *layeredLaunch) howToResume() []string {
-	if !r.welcomed || r.agents.command == "" {
+	if !r.isFirstEntry || r.agents.command == "" {
 		return nil
 	}
 	typed, _ := r.commandLine()

@@ -96,6 +96,7 @@ func TestTheFlagsOfALaunchComplete(t *testing.T) {
 
 func TestTheFirstRunExplainsItselfAndLaterOnesSayNothing(t *testing.T) {
 	w := beforeFirstRun(t)
+	w.Exits(127, "run", "mistyped")
 	first := w.Exits(0, "run", "sh", "-c", "test ! -e ~/.ssh/id")
 	e2e.WantMentions(t, first.Stderr, "the space app", "Hidden: ~/.ssh, the secrets in 1 file",
 		"Allowed: the agent's own service, package registries", "quarters allow app HOST", "quarters run --lend git sh")

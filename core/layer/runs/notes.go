@@ -99,5 +99,10 @@ func readNote(path string) (run record.Run, ok bool) {
 	return run, json.NewDecoder(note).Decode(&run) == nil
 }
 
-// FirstEntry reports, once only, that no one has entered the layer before.
-func FirstEntry(l *layer.Layer) bool { return os.Mkdir(l.Ledger.Dir()+"/entered", 0o700) == nil }
+// WasEntered reports that a launch has explained the layer to its user.
+func WasEntered(l *layer.Layer) bool { return disk.Exists(enteredMark(l)) }
+
+// NoteEntry makes that so. After a failure, the next launch only explains it again.
+func NoteEntry(l *layer.Layer) { _ = os.Mkdir(enteredMark(l), 0o700) }
+
+func enteredMark(l *layer.Layer) string { return l.Ledger.Dir() + "/entered" }
