@@ -74,6 +74,9 @@ func TestACommitOnTopOfARunsIsAConflict(t *testing.T) {
 		w.Said("git commit -qam run; rm .env")
 		w.Sh("git commit -q --allow-empty -m mine")
 		e2e.WantText(t, rows(w), "-.env ~.git/index(x) ~.git/refs/heads/main(x)")
+		refusal := w.Exits(9, "project", e2e.LayerSpace, "restore", "--all").Stderr
+		e2e.WantMentions(t, refusal, "name the other paths", "--from")
+		e2e.WantNone(t, refusal, "--merge")
 		w.Exits(9, "project", e2e.LayerSpace, "restore", "--all", "--merge")
 		w.Project("restore", ".env")
 		e2e.WantText(t, w.Sh("git log -1 --format=%s; cat .env"), "mine\nPORT=8080")

@@ -2,7 +2,11 @@
 // A layer's review, a project's changes and a snapshot's all use it.
 package change
 
-import "errors"
+import (
+	"errors"
+
+	"example.com/quarters/core/fault"
+)
 
 // Action is what applying a change does to its path.
 type Action string
@@ -53,3 +57,8 @@ type Row struct {
 
 // ErrStale says that a change is no longer what was shown.
 var ErrStale = errors.New("has changed since it was shown")
+
+// Stale is ErrStale for a path, as the user is told it.
+func Stale(path string) error {
+	return fault.New(fault.Conflict, "%s %w", path, ErrStale).WithHint("look at it again")
+}

@@ -25,6 +25,8 @@ type Sifted struct {
 	Left []pool.Differences
 	// Conflicts are the rows that stand against doing anything.
 	Conflicts []string
+	// MayMerge says that a merge could resolve some of them.
+	MayMerge bool
 }
 
 // RefusedError says that a row which was named cannot be carried over.
@@ -71,6 +73,7 @@ func (t ThreeWay) Sift(ctx context.Context, chosen pool.Differences, how Sifting
 			}
 		case row.Conflict && !t.About(top).Attendant:
 			s.Conflicts = append(s.Conflicts, row.Path)
+			s.MayMerge = s.MayMerge || slices.ContainsFunc(group, t.MayMerge)
 		}
 	}
 	s.Chosen = chosen.Only(func(d pool.Difference) bool { return !isInAny(s.Left, d.Path) })

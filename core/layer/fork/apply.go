@@ -107,7 +107,7 @@ func (c *Changes) checkSeen(seen map[string]change.Version) error {
 	}
 	for path, version := range seen {
 		if current[path] != version {
-			return fault.New(fault.Conflict, "%s %w", path, change.ErrStale).WithHint("look at it again")
+			return change.Stale(path)
 		}
 	}
 	return nil

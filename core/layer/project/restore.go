@@ -57,7 +57,7 @@ func Restore(ctx context.Context, store space.Store, sp space.Space, sel Selecti
 	}
 	for path, version := range sel.Seen {
 		if !slices.ContainsFunc(p.Rows, func(row change.Row) bool { return p.shows(row, path, version) }) {
-			return Result{}, fault.New(fault.Conflict, "%s %w", path, change.ErrStale).WithHint("look at it again")
+			return Result{}, change.Stale(path)
 		}
 	}
 	r := &restoring{Changes: p, layer: l, kind: checkpoint.Restore, report: report, result: Result{From: p.Checkpoint.Number}}
@@ -131,6 +131,7 @@ func (r *restoring) choose(ctx context.Context, sel Selection) error {
 		return err
 	}
 	var conflicts []string
+	remedy := "name the other paths"
 	for _, t := range r.trees {
 		named := func(rel string) bool {
 			isAgentsData := t.Role == checkpoint.Agent && !t.Changes.About(rel).RunsCode
@@ -141,6 +142,9 @@ func (r *restoring) choose(ctx context.Context, sel Selection) error {
 			return r.explain(err, sel)
 		}
 		conflicts = append(conflicts, sifted.Conflicts...)
+		if sifted.MayMerge {
+			remedy = "keep the later edits with --merge, or name the other paths"
+		}
 		r.chosen = append(r.chosen, sifted.Chosen)
 		r.noteChoice(t, sifted, tops, sel)
 	}
@@ -149,7 +153,7 @@ func (r *restoring) choose(ctx context.Context, sel Selection) error {
 		return r.pickHunks(ctx, sel, conflicts)
 	case len(conflicts) > 0:
 		return fault.New(fault.Conflict, "%s changed both during the run and since, so nothing was restored", human.List(conflicts, 5)).
-			WithHint("keep the later edits with --merge, or name the other paths; to go back whatever has happened since: %s", r.Regardless(sel.Paths))
+			WithHint("%s; to go back whatever has happened since: %s", remedy, r.Regardless(sel.Paths))
 	}
 	return nil
 }

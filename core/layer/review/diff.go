@@ -69,7 +69,7 @@ func (r *Review) sides(it item) (ours, theirs []byte, isText bool, err error) {
 func (r *Review) explainRead(it item, cause error) error {
 	for path, listed := range map[string]fs.FileInfo{r.layer.Ledger.Path(it.Rel): it.Stored, it.Target(): it.Real} {
 		if now, _ := os.Lstat(path); listed != nil && string(appendVersion(nil, now)) != string(appendVersion(nil, listed)) {
-			return stale(pathOf(it.name))
+			return change.Stale(pathOf(it.name))
 		}
 	}
 	return cause

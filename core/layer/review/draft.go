@@ -52,7 +52,7 @@ func (d *Draft) Save() error {
 	err := edit(d.store, d.space, func(e editing) error {
 		i, err := e.oneFile(pathOf(d.name))
 		if err != nil || e.describe(d.name, []int{i}).Version != d.version {
-			return stale(pathOf(d.name))
+			return change.Stale(pathOf(d.name))
 		}
 		text, err := disk.Read(d.Path, linediff.MaxBytes)
 		if err != nil {
@@ -66,7 +66,7 @@ func (d *Draft) Save() error {
 			return editor.Set(it.Rel, &live.Version{Mode: it.Stored.Mode(), Data: text}, it.Stored)
 		})
 		if err == nil && left[it.Rel] {
-			return stale(pathOf(d.name))
+			return change.Stale(pathOf(d.name))
 		}
 		return err
 	})

@@ -37,7 +37,7 @@ func (e editing) leaveInUse(p picked, sel Selection) (left []bool, err error) {
 	}
 	for path, items := range p.outgrown {
 		if !slices.ContainsFunc(items, func(i int) bool { return left[i] }) {
-			return nil, stale(path)
+			return nil, change.Stale(path)
 		}
 		for _, i := range items {
 			p.in[i], left[i] = false, true
@@ -88,7 +88,7 @@ func checkStill(l *layer.Layer, writes []*write) error {
 			continue
 		}
 		if now, _ := disk.Lookup(l.Ledger.Path(w.Rel)); now == nil || disk.StampOf(now) != disk.StampOf(w.Stored) {
-			failure.error, failure.rels = stale(pathOf(w.name)), append(failure.rels, w.Rel)
+			failure.error, failure.rels = change.Stale(pathOf(w.name)), append(failure.rels, w.Rel)
 		}
 	}
 	if failure.error == nil {

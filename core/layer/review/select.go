@@ -73,7 +73,7 @@ func (r *Review) pick(sel Selection) (picked, error) {
 			case sel.Lenient && len(items) > 0:
 				p.outgrown[path] = items
 			default:
-				return p, stale(path)
+				return p, change.Stale(path)
 			}
 		}
 		if len(items) == 0 {
@@ -88,10 +88,6 @@ func (r *Review) pick(sel Selection) (picked, error) {
 	}
 	r.joinDatabases(p)
 	return p, nil
-}
-
-func stale(path string) error {
-	return fault.New(fault.Conflict, "%s %w", path, change.ErrStale).WithHint("look at it again")
 }
 
 // nameFor turns a path that the user gave into a name relative to the home. The home itself is empty.
