@@ -28,6 +28,10 @@ func TestNetworkRulesAllowWhatTheyNameAndNoMore(t *testing.T) {
 	near := []string{"db.example.com/no", "loopback.example.com/no", "link.example.com/no", "10.9.0.5/no", "169.254.7.7/no", "localhost/no"}
 	wantFetches(w, "exec agent --net *.example.com", []string{"https://docs.example.com"}, append(near, "example.com/no", "notexample.com/no"))
 	wantFetches(w, "exec agent --net *", []string{"notexample.com", "192.0.2.11"}, append(near, "example.com:5432/no"))
+	said = wantFetches(w, "exec agent --net loopback.example.com", nil, []string{"loopback.example.com/no"})
+	e2e.WantMentions(t, said, "--net localhost:80")
+	said = wantFetches(w, "exec agent --net link.example.com", nil, []string{"link.example.com/no"})
+	e2e.WantMentions(t, said, "That name leads to this machine or its link")
 	e2e.WantNone(t, n.AllHeard(), "/no", "secret")
 }
 

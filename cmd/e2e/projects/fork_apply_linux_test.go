@@ -49,6 +49,16 @@ func TestAForksFilesAreAppliedMergedAndUndone(t *testing.T) {
 	wantFork(w, "[two] -notes/idea -notes/link ~README ~long +new/deep/file")
 }
 
+func TestAnApplyThatTheUserTookBackByHandCanStillBeUndone(t *testing.T) {
+	t.Parallel()
+	w := newFork(t)
+	w.InFork(e2e.LayerSpace, "echo new >new")
+	fork(w, "apply", "--all")
+	w.Sh("rm new")
+	e2e.WantMentions(t, fork(w, "undo"), "You had taken its changes back already")
+	wantFork(w, "+new")
+}
+
 func TestAConflictKeepsAllOfAForksFilesBack(t *testing.T) {
 	t.Parallel()
 	w := newFork(t)
