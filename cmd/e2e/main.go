@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"runtime"
 	"strconv"
+	"syscall"
 	"testing"
 )
 
@@ -20,6 +22,7 @@ const program = "example.com/quarters/cmd/quarters"
 // Main builds the binary, and runs a package's tests against it.
 func Main(m *testing.M) {
 	actAsRestricted()
+	keepIgnoredSignalsToItself()
 	// Many tests mostly wait for a server or an agent. With one for each core, the cores would often be idle.
 	const spare = 2
 	if err := flag.Set("test.parallel", strconv.Itoa(runtime.GOMAXPROCS(0)+spare)); err != nil {
@@ -46,6 +49,16 @@ func Main(m *testing.M) {
 		panic(err)
 	}
 	m.Run()
+}
+
+// keepIgnoredSignalsToItself is for tests that were started by nohup, or in a script's background.
+// A child inherits that a signal is ignored, but not that it is caught.
+func keepIgnoredSignalsToItself() {
+	for _, sig := range []os.Signal{syscall.SIGHUP, syscall.SIGINT} {
+		if signal.Ignored(sig) {
+			signal.Notify(make(chan os.Signal, 1), sig)
+		}
+	}
 }
 
 func build(dir string) error {
