@@ -28,7 +28,8 @@ func NamedDirectories(store space.Store) (dirs []string) {
 		dir := settings.ExpandHome(pattern, h.Home())
 		resolved, _ := disk.Resolve(dir)
 		_, bound := bindings.CleanAt(resolved)
-		if filepath.IsAbs(dir) && disk.IsDir(dir) && dir != h.Home() && !bound && !slices.Contains(dirs, dir) {
+		couldBeClients := filepath.IsAbs(dir) && disk.IsDir(dir) && dir != h.Home()
+		if couldBeClients && !bound && !slices.Contains(dirs, dir) {
 			dirs = append(dirs, dir)
 		}
 	}

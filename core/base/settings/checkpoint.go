@@ -58,7 +58,9 @@ func (s *Settings) checkCheckpoints() error {
 		return fault.New(fault.InvalidInput, "checkpoint cannot be %.40q", c).WithHint(`give "launch", "off", or a second or more, such as "90s" or "10m"`)
 	}
 	for _, pattern := range s.CheckpointSkip {
-		if path := ExpandHome(pattern, "/"); !doublestar.ValidatePattern(pattern) || path == "." || path == "/" || strings.HasPrefix(path+"/", "../") {
+		path := ExpandHome(pattern, "/")
+		isEverything, leadsOut := path == "." || path == "/", strings.HasPrefix(path+"/", "../")
+		if !doublestar.ValidatePattern(pattern) || isEverything || leadsOut {
 			return fault.New(fault.InvalidInput, "%q in checkpoint_skip is not a name, a path or a glob", pattern).
 				WithHint(`write it like "dist", "*.iso", "data/raw" or "~/code/app/out"`)
 		}

@@ -99,7 +99,8 @@ func nameInHome(typed string, homes ...string) string {
 func (c *Comparison) onlyRenamed(ctx context.Context, d pool.Difference) bool {
 	const largest = 4 << 20
 	move := relocate.NewMove(c.from.Origin, c.from.space)
-	if !move.Needed() || d.Was == nil || d.Now == nil || d.Was.Mode != d.Now.Mode || d.Was.Is(disk.Directory) {
+	keptItsMode := d.Was != nil && d.Now != nil && d.Was.Mode == d.Now.Mode
+	if !move.Needed() || !keptItsMode || d.Was.Is(disk.Directory) {
 		return false
 	}
 	saved, err := c.Saved.Read(ctx, d.Was, largest)

@@ -35,8 +35,9 @@ func JoinNew(c *threeway.Changes) (dirs []string) {
 // newSubmodules finds the repositories that have appeared in a work tree's own .git/modules, the outermost ones.
 func newSubmodules(c *threeway.Changes) (dirs []string) {
 	for _, d := range c.Wanted.Differences.At(".git/modules") {
-		isNew := d.Now.Is(disk.Directory) && d.Was == nil && c.InChange(d) && c.Wanted.Differences.Has(d.Path+"/objects") && c.Wanted.Differences.Has(d.Path+"/HEAD")
-		if isNew && !slices.ContainsFunc(dirs, func(outer string) bool { return disk.Within(d.Path, outer) }) {
+		isNew := d.Now.Is(disk.Directory) && d.Was == nil && c.InChange(d)
+		isRepository := c.Wanted.Differences.Has(d.Path+"/objects") && c.Wanted.Differences.Has(d.Path+"/HEAD")
+		if isNew && isRepository && !slices.ContainsFunc(dirs, func(outer string) bool { return disk.Within(d.Path, outer) }) {
 			dirs = append(dirs, d.Path)
 		}
 	}

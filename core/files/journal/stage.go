@@ -178,7 +178,8 @@ func dress(path string, node *Node) error {
 	if node.Group != nil {
 		// The user may have left that group, and it may have no number in a namespace.
 		err := os.Lchown(path, -1, *node.Group)
-		if refused := errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EINVAL) || errors.Is(err, syscall.ENOTSUP); err != nil && !refused {
+		refused := errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EINVAL) || errors.Is(err, syscall.ENOTSUP)
+		if err != nil && !refused {
 			return err
 		}
 	}

@@ -155,7 +155,8 @@ func (f *installed) add(paths []string) {
 	for _, path := range paths {
 		resolved, err := filepath.EvalSymlinks(path)
 		rel, inHome := disk.Below(resolved, f.home)
-		if err != nil || !inHome || rel == "" || private(f.table().Of(rel)) || slices.Contains(f.paths, resolved) {
+		isBelowHome := err == nil && inHome && rel != ""
+		if !isBelowHome || private(f.table().Of(rel)) || slices.Contains(f.paths, resolved) {
 			continue
 		}
 		// Of a link, such as lib64, only the link itself is taken. It must not bring in what it leads to.

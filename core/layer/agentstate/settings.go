@@ -113,7 +113,10 @@ func Follow(l *layer.Layer, found *scan.Result) error {
 	waiting := found.Waiting()
 	var entries []scan.Entry
 	for _, rel := range l.Ledger.HeldBack().Outdated() {
-		if stored, _ := disk.Lookup(l.Ledger.Path(rel)); !waiting[rel] && !l.Ledger.Records()[rel].Through && (stored == nil || found.Unchanged(rel, stored)) {
+		if waiting[rel] || l.Ledger.Records()[rel].Through {
+			continue
+		}
+		if stored, _ := disk.Lookup(l.Ledger.Path(rel)); stored == nil || found.Unchanged(rel, stored) {
 			entries = append(entries, scan.Entry{Rel: rel, Stored: stored})
 		}
 	}

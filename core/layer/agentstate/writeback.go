@@ -43,8 +43,9 @@ type delivery struct {
 type Due func(scan.Entry) bool
 
 func mayGoHome(e scan.Entry) bool {
-	isGitConfig := e.GitDir != "" && e.StoredFile() && e.Format() != nil && e.Problem == "" && (e.Real == nil || e.BothFiles())
-	return isGitConfig || e.IsAgentData()
+	isGitConfig := e.GitDir != "" && e.StoredFile() && e.Format() != nil
+	isPlainEdit := e.Problem == "" && (e.Real == nil || e.BothFiles())
+	return (isGitConfig && isPlainEdit) || e.IsAgentData()
 }
 
 // WriteBack brings the agent state of a scan home. It reports whether it changed anything, and returns the

@@ -28,7 +28,8 @@ func (f *opened) completeIgnored(ctx context.Context, s scanned, added []string)
 	for _, path := range s.changed {
 		// The row of a database stands for its log too.
 		database, isLog := sqlite.DatabaseOf(path)
-		if isLog && s.ignored[path] && s.copy.entries.Find(database).IsLeaf() && slices.Contains(statefile.Paths(f.record.Ignored), database) {
+		isIgnoredLog := isLog && s.ignored[path]
+		if isIgnoredLog && s.copy.entries.Find(database).IsLeaf() && slices.Contains(statefile.Paths(f.record.Ignored), database) {
 			s.ignored[database] = true
 		}
 	}

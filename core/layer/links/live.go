@@ -26,7 +26,9 @@ func (b Backend) Own(dir string) error {
 		return err
 	}
 	stored, err := disk.Lookup(b.Ledger.Path(dir))
-	if record := b.Ledger.Records()[dir]; !ledger.IsLink(stored) || !record.Pointer || !record.Mode.IsDir() || b.Inspect(dir, stored) != scan.Untouched {
+	record := b.Ledger.Records()[dir]
+	pointsToRealDir := ledger.IsLink(stored) && record.Pointer && record.Mode.IsDir()
+	if !pointsToRealDir || b.Inspect(dir, stored) != scan.Untouched {
 		return err
 	}
 	actual, err := os.Lstat(b.Ledger.Survey().Real(dir))

@@ -60,7 +60,8 @@ func (t changedTree) undoableTops(edits pool.Differences) (tops []string) {
 
 // onlyModeDiffers reports a file that has been made unreadable, and nothing else. To replace it loses nothing.
 func onlyModeDiffers(d pool.Difference) bool {
-	return d.Was.Is(disk.Regular) && d.Now.Is(disk.Regular) && d.Was.Inode == d.Now.Inode && d.Was.Size == d.Now.Size && d.Was.Modified == d.Now.Modified
+	isSameFile := d.Was.Is(disk.Regular) && d.Now.Is(disk.Regular) && d.Was.Inode == d.Now.Inode
+	return isSameFile && d.Was.Size == d.Now.Size && d.Was.Modified == d.Now.Modified
 }
 
 // lacking finds the paths that the backup has left out. It fails if it holds a file in another version than was compared.

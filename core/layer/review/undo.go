@@ -151,5 +151,8 @@ func reverse(s history.Reversal, applied map[string]bool, sums *digests) (back j
 
 // alike compares all but the contents. A new directory may have got the set-group-id bit from its parent.
 func alike(a, b *journal.Node) bool {
-	return a != nil && b != nil && a.Link == b.Link && (a.Link != "" || a.Mode&^fs.ModeSetgid == b.Mode&^fs.ModeSetgid)
+	if a == nil || b == nil || a.Link != b.Link {
+		return false
+	}
+	return a.Link != "" || a.Mode&^fs.ModeSetgid == b.Mode&^fs.ModeSetgid
 }

@@ -40,8 +40,10 @@ func (s *scanner) entry(at position, version fs.FileInfo) (e Entry, err error) {
 	}
 	e.Base = s.base(at, e)
 	e.Conflict = !e.stillAsTaken()
-	if _, linkOut := s.home.LinksOut[at.rel]; linkOut && e.Real != nil && (version == nil || version.Mode().Type() != e.Real.Mode().Type()) {
-		// The run removed or replaced what is really a link. Its target stays.
+	_, isLinkOut := s.home.LinksOut[at.rel]
+	isRemovedOrReplaced := e.Real != nil && (version == nil || version.Mode().Type() != e.Real.Mode().Type())
+	if isLinkOut && isRemovedOrReplaced {
+		// That is done to the link. Its target stays.
 		return e.AimedAt(filepath.Join(s.home.RealHome, at.rel))
 	}
 	return e, nil

@@ -64,7 +64,9 @@ func (s *scanner) editableTarget(e Entry) string {
 // isEdit tells an edit of a link's target from a file that is meant to take the link's place.
 func (s *scanner) isEdit(e Entry, dotfile bool) bool {
 	// Links to programs, to other versions beside them and to other disks are replaced on purpose as often as not.
-	setting := e.Rel[0] == '.' && e.Real.Mode()&0o111 == 0 && !filepath.IsAbs(e.Taken()) && pathtable.Parent(e.Taken()) != pathtable.Parent(e.Rel)
+	isProgram := e.Real.Mode()&0o111 != 0
+	leadsElsewhereInHome := !filepath.IsAbs(e.Taken()) && pathtable.Parent(e.Taken()) != pathtable.Parent(e.Rel)
+	setting := e.Rel[0] == '.' && !isProgram && leadsElsewhereInHome
 	setAside := s.setAside(e.Rel)
 	if (dotfile || setting) && !setAside {
 		return true

@@ -103,7 +103,8 @@ func withHomeVariable(text string, format syntax.Format, home string) string {
 		}
 		start := from + i
 		from = start + len(home)
-		if spelling := spellings[layout.QuoteAt(start)]; spelling != "" && !inName(start-1) && !inName(from) && !strings.HasPrefix(text[from:], "-") {
+		isPartOfLongerName := inName(start-1) || inName(from) || strings.HasPrefix(text[from:], "-")
+		if spelling := spellings[layout.QuoteAt(start)]; spelling != "" && !isPartOfLongerName {
 			out.WriteString(text[done:start] + spelling)
 			done = from
 		}

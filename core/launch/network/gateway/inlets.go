@@ -100,7 +100,9 @@ func (g *Gateway) proxies() (targets []netrule.Target) {
 func (g *Gateway) open(inlets []netip.AddrPort) (taken []uint16, err error) {
 	for _, at := range inlets {
 		everywhere := netip.AddrPortFrom(netip.IPv4Unspecified(), at.Port())
-		if _, madeUp := g.book.names[at.Addr()]; madeUp && g.inlets[at] == nil && (g.inlets[everywhere] != nil || len(g.inlets) >= mostInlets) {
+		_, madeUp := g.book.names[at.Addr()]
+		mustShare := g.inlets[everywhere] != nil || len(g.inlets) >= mostInlets
+		if madeUp && g.inlets[at] == nil && mustShare {
 			at = everywhere
 		}
 		if g.inlets[at] != nil {

@@ -98,7 +98,9 @@ func (r *Request) takeFields(lines []string) error {
 }
 
 func isToken(word string) bool {
-	return word != "" && !strings.ContainsFunc(word, func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(`"(),/:;<=>?@[\]{}`, r) })
+	const delimiters = `"(),/:;<=>?@[\]{}`
+	isInvisible := func(r rune) bool { return r <= ' ' || r > '~' }
+	return word != "" && !strings.ContainsAny(word, delimiters) && !strings.ContainsFunc(word, isInvisible)
 }
 
 // CarryRequests sends the first request and those that follow it, each addressed to the link's target.

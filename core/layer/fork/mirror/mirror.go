@@ -129,7 +129,9 @@ func openGitDir(sp space.Space, r state.Repository) (disk.Dir, error) {
 func holdsRefs(e *tree.Entry) bool {
 	top, _, _ := strings.Cut(e.Path, "/")
 	isLock := strings.HasSuffix(e.Path, ".lock")
-	return !isLock && (top == "refs" || top == "reftable" || (e.IsLeaf() && (top == "HEAD" || top == "packed-refs")))
+	inRefDir := top == "refs" || top == "reftable"
+	isRefFile := e.IsLeaf() && (top == "HEAD" || top == "packed-refs")
+	return !isLock && (inRefDir || isRefFile)
 }
 
 func holdsObjects(e *tree.Entry) bool {
