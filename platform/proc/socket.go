@@ -45,6 +45,15 @@ func SocketOwner(path string) (int, bool) {
 		return 0, false
 	}
 	defer conn.Close()
-	pid, err := peerPID(int(conn.Fd()))
-	return pid, err == nil && pid > 0
+	return Peer(conn)
+}
+
+// Peer returns the pid at the other end of a Unix socket, as it was when the two connected.
+func Peer(conn syscall.Conn) (pid int, known bool) {
+	raw, err := conn.SyscallConn()
+	if err != nil {
+		return 0, false
+	}
+	closed := raw.Control(func(fd uintptr) { pid, err = peerPID(int(fd)) })
+	return pid, closed == nil && err == nil && pid > 0
 }

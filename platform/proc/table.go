@@ -33,6 +33,20 @@ func (p Process) Alive() bool {
 	return ok && now.Started.Equal(p.Started)
 }
 
+// Descends reports whether a process is below another. An orphan stays so only if that one adopts orphans.
+func Descends(pid, ancestor int) bool {
+	// A process on the way may end during a walk, and leave its children to a new parent.
+	const walks = 3
+	for range walks {
+		for process, alive := Lookup(pid); alive; process, alive = Lookup(process.Parent) {
+			if process.Parent == ancestor {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (p Process) pollUntilEnded() {
 	for p.Alive() {
 		time.Sleep(100 * time.Millisecond)

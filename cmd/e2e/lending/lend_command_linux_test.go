@@ -25,6 +25,7 @@ func TestALentCommandRunsOnTheHost(t *testing.T) {
 			mkdir tools; printf '#!/bin/sh\necho planted\n' >tools/cat; chmod +x tools/cat
 			(cd sub; gh pr create); (cd /; gh pr create); bash -lc 'git switch -qc login; gh pr create'
 			echo in | OF_RUN=run gh pr run 'cat; echo "[$OF_HOST $OF_RUN]"; echo err >&2; exit 7' || echo "status $?"
+			(setsid sh -c 'sleep 0.1; gh pr run "echo orphan"' &) | grep orphan
 			gh pr run cat <file >copy; cmp file copy
 			seq 30000 >list; { read a; gh pr run 'read b'; wc -l; } <list
 			gh pr run 'printf %s' "$(printf "'\351'")" | od -An -tx1
@@ -34,7 +35,7 @@ func TestALentCommandRunsOnTheHost(t *testing.T) {
 				refused gh pr send "$name"
 			done
 			rm -r tools; refused gh auth token; refused gh prune`)
-		e2e.WantMentions(t, got, "opened trunk in sub\nopened trunk in app\nopened login in app\nin\n[host ]\nerr\nstatus 7\n29998\n e9\none\nnotes\n",
+		e2e.WantMentions(t, got, "opened trunk in sub\nopened trunk in app\nopened login in app\nin\n[host ]\nerr\nstatus 7\norphan\n29998\n e9\none\nnotes\n",
 			"quarters: gh was not run: it names link,", `Refused: "gh auth token" is not lent`)
 		e2e.WantNone(t, got, append(f.Secrets(), "planted")...)
 	})
@@ -73,6 +74,8 @@ func TestALendIsShownAndEndsWithItsLaunch(t *testing.T) {
 		manager.Expect("gh pr, git:read, in ~/code/app")
 		// A second launch shares the home, and not the lend.
 		f.Lent("", `refused gh pr create; refused $(cat lend-dir)/bin/gh pr create; refused git fetch ssh`)
+		// Nor is it for a program that no guard keeps from the socket.
+		e2e.WantMentions(t, f.Sh(`$(cat lend-dir)/bin/gh pr create 2>&1 || :`), "a program of another launch asked for the lend")
 
 		e2e.Must(t, launch.Process.Kill())
 		_ = launch.Wait()

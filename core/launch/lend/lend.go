@@ -52,7 +52,7 @@ func Begin(req Request, k *keeper.Keeper) (*Loan, error) {
 		forksCopy = statefile.Name(req.Space.Copy())
 	}
 	ready, err := k.BeginLend(wire.Terms{
-		Copy: forksCopy, CopySeenAt: statefile.Name(req.CopySeenAt),
+		Supervisor: os.Getpid(), Copy: forksCopy, CopySeenAt: statefile.Name(req.CopySeenAt),
 		Lends: req.Lends, Project: statefile.Name(req.Project), IsWorkTree: req.IsWorkTree, Claims: req.Claims,
 		Writable: statefile.Names(req.Writable), Guarded: statefile.Names(req.Guarded),
 		Home: statefile.Name(req.Home), View: statefile.Name(req.View),

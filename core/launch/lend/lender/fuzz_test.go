@@ -48,7 +48,11 @@ func send(t *testing.T, l *lender, message []byte, withPipes bool) {
 		rights = syscall.UnixRights(int(r.Fd()), int(w.Fd()), int(w.Fd()))
 	}
 	answered := make(chan struct{})
-	go func() { l.answer(t.Context(), lendersEnd, l.dispatch); lendersEnd.Close(); close(answered) }()
+	go func() {
+		l.answer(t.Context(), lendersEnd, os.Getppid(), l.dispatch)
+		lendersEnd.Close()
+		close(answered)
+	}()
 	spacetest.Must(t, syscall.Sendmsg(int(far.Fd()), binary.BigEndian.AppendUint32(nil, uint32(len(message))), rights, nil, 0))
 	_, _ = far.Write(message) // the lender may have had enough
 	run, err := wire.Adopt(far)

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"runtime"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -37,7 +38,7 @@ func Begin(terms wire.Terms) (ready wire.Ready, end func() (remarks []string), e
 	ctx, cancelCalls := context.WithCancel(context.Background())
 	var stopListening func()
 	if ready, err = l.makeFiles(); err == nil {
-		stopListening, err = wire.Listen(string(l.Shared)+"/"+wire.Socket, func(conn *wire.Conn) { l.answer(ctx, conn, l.dispatch) })
+		stopListening, err = wire.Listen(string(l.Shared)+"/"+wire.Socket, func(conn *wire.Conn) { l.answer(ctx, conn, l.Supervisor, l.dispatch) })
 	}
 	if err != nil {
 		cancelCalls()
@@ -70,7 +71,8 @@ func (l *lender) clearAway() error {
 	return errors.Join(os.Chdir("/"), disk.RemoveTree(string(l.Shared)), disk.RemoveTree(string(l.Private)))
 }
 
-func (l *lender) answer(ctx context.Context, conn *wire.Conn, handle func(*call) wire.Result) {
+// answer serves one call, if it is from a descendant of the process callersBelow.
+func (l *lender) answer(ctx context.Context, conn *wire.Conn, callersBelow int, handle func(*call) wire.Result) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	context.AfterFunc(ctx, conn.Close)
@@ -81,12 +83,22 @@ func (l *lender) answer(ctx context.Context, conn *wire.Conn, handle func(*call)
 	}
 	c.files = files
 	go func() { conn.AwaitClose(); cancel() }()
-	result := wire.Failure("a lend takes only pipes for its input and output")
-	if len(files) == 0 || (len(files) == 3 && !slices.ContainsFunc(files, func(file *os.File) bool { return !wire.IsPipe(file) })) {
+	var result wire.Result
+	switch {
+	// Before Linux 7.1, Landlock lets any launch connect. Seatbelt does not, and on macOS no orphan can be traced.
+	case runtime.GOOS == "linux" && !conn.ComesFrom(callersBelow):
+		result = l.refuse("a program of another launch asked for the lend")
+	case len(files) > 0 && !areThreePipes(files):
+		result = wire.Failure("a lend takes only pipes for its input and output")
+	default:
 		result = handle(c)
 	}
 	files.Close()
 	_ = conn.Send(wire.Call{Kind: wire.Done, Result: result}) // the caller may be gone
+}
+
+func areThreePipes(files wire.Files) bool {
+	return len(files) == 3 && !slices.ContainsFunc(files, func(file *os.File) bool { return !wire.IsPipe(file) })
 }
 
 func (l *lender) dispatch(c *call) wire.Result {

@@ -42,7 +42,7 @@ func (l *lender) standInForGit(c *call, pattern, exception string, handle func(*
 	}
 	ctx, cancel := context.WithCancel(c.ctx)
 	stop, err := wire.Listen(name+"/"+wire.Socket, func(conn *wire.Conn) {
-		l.answer(ctx, conn, func(git *call) wire.Result {
+		l.answer(ctx, conn, os.Getpid(), func(git *call) wire.Result {
 			git.conn = c.conn // tasks go to the space
 			return handle(git)
 		})

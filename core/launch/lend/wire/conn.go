@@ -13,6 +13,8 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"example.com/quarters/platform/proc"
 )
 
 // A commit's message or a command line is far shorter.
@@ -117,6 +119,12 @@ func (c *Conn) Receive(into any) (files Files, err error) {
 		return files, err
 	}
 	return files, json.Unmarshal(body, into)
+}
+
+// ComesFrom reports whether the other end is a descendant of that process.
+func (c *Conn) ComesFrom(ancestor int) bool {
+	pid, known := proc.Peer(c.socket)
+	return known && proc.Descends(pid, ancestor)
 }
 
 // AwaitClose returns when either end has closed the connection.

@@ -43,6 +43,7 @@ const (
 
 // Terms are all that a lender is told.
 type Terms struct {
+	Supervisor int // its descendants are the run
 	Lends      []settings.Lend
 	Project    statefile.Name
 	IsWorkTree bool
