@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 
 	"example.com/quarters/core/home/inventory"
 	"example.com/quarters/core/home/passthrough"
@@ -61,7 +62,7 @@ func ownProjects(store space.Store, sp space.Space, home *inventory.Survey) (top
 
 // describeFind says what a layer does with a file. A project keeps its own secrets, so that depends on where a launch is.
 func describeFind(find inventory.Find, home *inventory.Survey, projects []string, space string) Finding {
-	found := Finding{Check: "secrets", Severity: Note, Hint: "to give one back, add it to show, with: quarters edit " + space}
+	found := Finding{Check: "secrets", Severity: Note, Hint: howToShow(space)}
 	// No masked copy can take the place of a file outside the home.
 	path, treatment := find.Rel, "hidden"
 	if !filepath.IsAbs(path) {
@@ -79,12 +80,37 @@ func describeFind(find inventory.Find, home *inventory.Survey, projects []string
 	return found
 }
 
-// foundSecrets names the files that a layer hides or masks for what they hold.
+// usualSecrets names the rest of what the last launch concealed: the places that are known for credentials, and so need no search.
+func usualSecrets(store space.Store, sp space.Space, finds []inventory.Find) (found []Finding) {
+	hidden, masked, err := layer.Concealed(store, sp)
+	if err != nil {
+		return failed("secrets", Warning, err)
+	}
+	wasFound := map[string]bool{}
+	for _, find := range finds {
+		wasFound["~/"+find.Rel] = true
+	}
+	add := func(paths []string, treatment string) {
+		if paths = slices.DeleteFunc(paths, func(path string) bool { return wasFound[path] }); len(paths) > 0 {
+			found = append(found, Finding{"secrets", Note, treatment + ", as usual places for credentials: " + strings.Join(paths, ", "), howToShow(sp.Name)})
+		}
+	}
+	add(hidden, "hidden")
+	add(masked, "masked")
+	return found
+}
+
+func howToShow(space string) string {
+	return "to give one back, add it to show, with: quarters edit " + space
+}
+
+// foundSecrets names the files that a layer hides or masks.
 func foundSecrets(store space.Store, sp space.Space) (found []Finding) {
 	home, err := layer.Finds(context.Background(), store, sp)
 	if err != nil {
 		return failed("secrets", Warning, err)
 	}
+	found = usualSecrets(store, sp, home.Finds)
 	projects := ownProjects(store, sp, home)
 	for _, find := range home.Finds {
 		found = append(found, describeFind(find, home, projects, sp.Name))

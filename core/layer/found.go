@@ -51,3 +51,17 @@ func Finds(ctx context.Context, store space.Store, sp space.Space) (*inventory.S
 	}
 	return inventory.Take(opts)
 }
+
+// Concealed lists, as ~/x, what the last launch of a layer has hidden and masked.
+func Concealed(store space.Store, sp space.Space) (hidden, masked []string, err error) {
+	l, err := OpenToRead(store, sp)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer l.Close()
+	if _, err := l.Ledger.Home(); err != nil {
+		return nil, nil, err
+	}
+	hidden, masked = l.Ledger.Secrets().Concealed()
+	return hidden, masked, nil
+}

@@ -58,17 +58,9 @@ func (t Terms) Serve(store space.Store, sp space.Space) (stop func(), err error)
 	})
 }
 
-func (r *Run) readConcealed(store space.Store, sp space.Space) error {
-	l, err := layer.OpenToRead(store, sp)
-	if err != nil {
-		return err
-	}
-	defer l.Close()
-	if _, err := l.Ledger.Home(); err != nil {
-		return err
-	}
-	r.Hidden, r.Masked = l.Ledger.Secrets().Concealed()
-	return nil
+func (r *Run) readConcealed(store space.Store, sp space.Space) (err error) {
+	r.Hidden, r.Masked, err = layer.Concealed(store, sp)
+	return err
 }
 
 func (r *Run) readWaiting(store space.Store, sp space.Space) error {
