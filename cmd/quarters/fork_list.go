@@ -59,7 +59,11 @@ func (f forkCall) list() error {
 		if slices.ContainsFunc(changes.Rows, func(row change.Row) bool { return row.Flag == "" }) {
 			out.hint("Bring the files with: quarters fork %s apply --all", name)
 		}
-		if len(changes.Commits) > 0 {
+		switch {
+		case len(changes.Commits) == 0:
+		case changes.HasBranch(name):
+			out.hint("It has been brought over as the branch %s. Update that with: quarters fork %[1]s branch", name)
+		default:
 			out.hint("Bring the commits with: quarters fork %s branch", name)
 		}
 	})

@@ -35,6 +35,7 @@ func TestABranchSaysWhatItHasLost(t *testing.T) {
 	w.Sh("echo mine >mine; git add mine; git commit -qm mine mine")
 	w.InFork(e2e.LayerSpace, "git fetch -q host; git rebase -q --autostash host/main")
 	e2e.WantNone(t, fork(w, "branch"), "lost")
+	e2e.WantMentions(t, w.OnTerminal("quarters fork agent list"), "It has been brought over as the branch agent")
 	was := w.Sh("git rev-parse agent")
 	w.InFork(e2e.LayerSpace, "git reset -q --keep HEAD~1")
 	e2e.WantMentions(t, fork(w, "branch"), "It has lost 1 commit", was[:12])

@@ -3,6 +3,7 @@ package fork
 import (
 	"fmt"
 
+	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/text/human"
 )
 
@@ -53,4 +54,10 @@ func (b Branched) Cautions() (sentences []string) {
 		sentences = append(sentences, "These are repositories of their own, and stay in the fork: "+human.List(b.Nested, mostNamed)+".")
 	}
 	return sentences
+}
+
+// HasBranch reports whether the fork has made a real branch of that name, which the user may have deleted since.
+func (c *Changes) HasBranch(name string) bool {
+	top := c.record.Top()
+	return top != nil && top.Branches[statefile.Name(name)] != nil
 }
