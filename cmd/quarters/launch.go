@@ -101,6 +101,9 @@ func (a *app) launch(req launch.Request) (launch.Outcome, error) {
 	if outcome.Unsettled != nil {
 		a.fail(outcome.Unsettled)
 	}
+	if outcome.HowToResume != "" && isTerminal(os.Stdout) {
+		a.notice(outcome.HowToResume)
+	}
 	for _, remark := range outcome.Remarks {
 		a.notice(remark)
 	}

@@ -53,6 +53,8 @@ type Outcome struct {
 	review.Aftermath
 	// Network is where a limited run has connected. A trial's Remarks leave that to the caller.
 	Network record.Network
+	// HowToResume is a sentence for a person who has watched an agent exit.
+	HowToResume string
 	// Release gives this process its signals back, if it is to go on after the launch.
 	Release func()
 	// Unsettled says why a layer could not be settled after its run. The next command tries again.

@@ -77,7 +77,8 @@ func runLayered(s *session) (outcome Outcome, err error) {
 	r.layer.Close()
 	r.watch.ExitStatus = outcome.Exit.Status()
 	outcome.Exit = r.supervisor.Afterwards(outcome.Exit, func() { outcome.Aftermath, outcome.Network, outcome.Unsettled = r.afterProgram() })
-	outcome.Remarks = slices.Concat(r.howToResume(), lent, outcome.Remarks)
+	outcome.Remarks = slices.Concat(lent, outcome.Remarks)
+	outcome.HowToResume = r.howToResume()
 	return outcome, nil
 }
 

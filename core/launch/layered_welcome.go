@@ -58,7 +58,7 @@ func (r *layeredLaunch) tellWhatIsHidden() {
 		r.notices.add("Hidden: any keys and logins but the agent's own. None was found.")
 		return
 	}
-	r.notices.add("Hidden: %s. See all with: quarters doctor %s", human.List(hidden, mostNamed), r.Space.Name)
+	r.notices.add("Hidden: %s. The project's own files are not. See all with: quarters doctor %s", human.List(hidden, mostNamed), r.Space.Name)
 }
 
 func (r *layeredLaunch) tellWhatIsAllowed() {
@@ -82,11 +82,11 @@ func (r *layeredLaunch) tellHowToPush() {
 	}
 }
 
-// howToResume follows the first session of an agent, whose own last words are often a command that would run it on the host.
-func (r *layeredLaunch) howToResume() []string {
-	if !r.isFirstEntry || r.agents.command == "" {
-		return nil
+// howToResume follows the session of an agent, whose own last words are often a command that would run it on the host.
+func (r *layeredLaunch) howToResume() string {
+	if !r.Guided || r.agents.command == "" {
+		return ""
 	}
 	typed, _ := r.commandLine()
-	return []string{"To resume a session in this space, start the agent's command with: " + typed}
+	return "To resume a session in this space, start the agent's command with: " + typed
 }

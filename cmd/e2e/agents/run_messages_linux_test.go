@@ -103,9 +103,21 @@ func TestTheFirstRunExplainsItselfAndLaterOnesSayNothing(t *testing.T) {
 	e2e.WantMentions(t, w.Read(".quarters/spaces/app/settings.toml"),
 		"# Runs can reach only", "\nnetwork = [\"@agent\", \"@packages\"]\n", "# Runs can fetch", "\nlend = [\"git:read\"]\n")
 
+	e2e.WantMentions(t, w.OK("doctor", "app"), "hidden, as usual places for credentials: ~/.ssh", "masked, as usual places for credentials: ~/.npmrc")
+
 	later := w.Exits(7, "run", "sh", "-c", `echo "$@"; exit 7`, "sh", "--lend", "--json", "--help")
 	e2e.WantText(t, later.Stdout+later.Stderr, "--lend --json --help")
 
 	w.Sh("mkdir ~/notes; cd ~/notes; quarters run true")
 	e2e.WantText(t, w.Sh("cd ~/notes; quarters run true 2>&1"), "")
+}
+
+func TestEachSessionOnATerminalEndsWithHowToResumeIt(t *testing.T) {
+	w := beforeFirstRun(t)
+	w.Sh(`mkdir bin; printf '#!/bin/sh\n' >bin/claude; chmod +x bin/claude`)
+	const advice = "start the agent's command with: quarters run"
+	for range 2 {
+		e2e.WantMentions(t, w.OnTerminal("quarters run bin/claude"), advice)
+	}
+	e2e.WantNone(t, w.OnTerminal("quarters run true")+w.Sh("quarters run bin/claude 2>&1"), advice)
 }
