@@ -1,9 +1,13 @@
 package main
 
 import (
+	"fmt"
+	"os"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"example.com/quarters/core/fault"
 	"example.com/quarters/core/launch"
@@ -37,14 +41,14 @@ can fetch but not push. Change that with a flag, or for good with quarters edit.
 Words after the command are the command's own.`,
 		Example: "  quarters run claude\n  quarters run --lend git codex 'fix the tests, and push a branch'\n  quarters run --fork docs claude",
 		PreRunE: a.refuseJSON,
-		RunE: a.onStore(func(store space.Store, args []string) error {
-			if err := prepare(store, args); err != nil {
-				return err
-			}
-			req.Typed = typedBefore(args)
-			return runAndOfferReview(a, req)
-		}),
 	}
+	c.RunE = a.onStore(func(store space.Store, args []string) error {
+		if err := prepare(store, args); err != nil {
+			return err
+		}
+		req.Typed = typedBefore(args)
+		return runAndOfferReview(a, req, flagAmong(args[1:], c.LocalFlags()))
+	})
 	c.Flags().SetInterspersed(false)
 	c.Flags().Func("fork", "work in the fork `NAME`, a private copy of the project that is made on first use", func(name string) error {
 		forkName = name
@@ -77,10 +81,24 @@ func findOrMakeFork(a *app, wanted projectspace.Request, name string) (space.Spa
 	return forked.Space, err
 }
 
-func runAndOfferReview(a *app, req launch.Request) error {
+// flagAmong returns the first of a command's words that is also one of those flags, if any is.
+func flagAmong(words []string, flags *pflag.FlagSet) string {
+	for _, word := range words {
+		flag, _, _ := strings.Cut(word, "=")
+		if name, isLong := strings.CutPrefix(flag, "--"); isLong && name != "help" && flags.Lookup(name) != nil {
+			return flag
+		}
+	}
+	return ""
+}
+
+func runAndOfferReview(a *app, req launch.Request, misplacedFlag string) error {
 	outcome, err := a.launch(req)
 	if err != nil {
 		return err
+	}
+	if misplacedFlag != "" && outcome.Exit.Code != 0 && isTerminal(os.Stderr) {
+		a.notice(fmt.Sprintf("%s went to %s. If it was meant for Quarters, put it before the command.", misplacedFlag, req.Command[0]))
 	}
 	a.tellWaiting(req, outcome)
 	hasChanges := outcome.Waiting > 0 || outcome.ChangedProject

@@ -121,3 +121,9 @@ func TestEachSessionOnATerminalEndsWithHowToResumeIt(t *testing.T) {
 	}
 	e2e.WantNone(t, w.OnTerminal("quarters run true")+w.Sh("quarters run bin/claude 2>&1"), advice)
 }
+
+func TestACommandThatFailsWithOneOfRunsFlagsIsExplained(t *testing.T) {
+	w := beforeFirstRun(t)
+	e2e.WantMentions(t, w.OnTerminal("quarters run false --fork=one"), "--fork went to false")
+	e2e.WantNone(t, w.OnTerminal("quarters run true --fork one; quarters run false --other --help"), "went to")
+}
