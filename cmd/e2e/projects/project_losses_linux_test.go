@@ -10,26 +10,26 @@ import (
 const (
 	newDatabase   = `sqlite3 dev.db 'pragma journal_mode=wal; create table t(x); insert into t values (1)' >/dev/null`
 	checkDatabase = `sqlite3 dev.db 'pragma integrity_check; select sum(x) from t'`
-	// A writer that is killed leaves its log behind.
-	crashingWrite = `sqlite3 dev.db 'insert into t values (%d)' '.shell kill -9 $PPID' 2>/dev/null || test -s dev.db-wal`
+	// This leaves its log behind, as a crash does. The killer in a real crash could outlive the launch, and so prolong the run.
+	writeToLog = `sqlite3 dev.db '.dbconfig no_ckpt_on_close on' 'insert into t values (%d)' >/dev/null; test -s dev.db-wal`
 )
 
 func TestADatabaseAndItsLogGoBackTogether(t *testing.T) {
 	e2e.Need(t, "sqlite3")
 	e2e.InProjects(t, func(t *testing.T, w *e2e.World, _ string) {
 		w.Sh(newDatabase)
-		w.Said(fmt.Sprintf(crashingWrite, 2))
+		w.Said(fmt.Sprintf(writeToLog, 2))
 		e2e.WantText(t, rows(w), "~dev.db")
 		w.Project("restore", "dev.db")
 		e2e.WantText(t, w.Sh("ls dev.db*; "+checkDatabase), "dev.db\nok\n1")
 
-		w.Sh(fmt.Sprintf(crashingWrite, 4))
+		w.Sh(fmt.Sprintf(writeToLog, 4))
 		w.Said(`sqlite3 dev.db 'insert into t values (8); vacuum'`)
 		w.Project("restore", "dev.db-wal")
 		e2e.WantText(t, w.Sh(checkDatabase), "ok\n5")
 
 		// To open it moves the run's log into the database.
-		w.Said(fmt.Sprintf(crashingWrite, 16))
+		w.Said(fmt.Sprintf(writeToLog, 16))
 		w.Sh(`sqlite3 dev.db 'insert into t values (32)'`)
 		e2e.WantText(t, rows(w), "~dev.db(x)")
 	})
