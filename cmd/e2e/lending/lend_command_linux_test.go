@@ -75,7 +75,7 @@ func TestALendIsShownAndEndsWithItsLaunch(t *testing.T) {
 		// A second launch shares the home, and not the lend.
 		f.Lent("", `refused gh pr create; refused $(cat lend-dir)/bin/gh pr create; refused git fetch ssh`)
 		// Nor is it for a program that no guard keeps from the socket.
-		e2e.WantMentions(t, f.Sh(`$(cat lend-dir)/bin/gh pr create 2>&1 || :`), "a program of another launch asked for the lend")
+		e2e.WantMentions(t, f.Sh(`$(cat lend-dir)/bin/gh pr create 2>&1 || :`), "only the programs of its own launch")
 
 		e2e.Must(t, launch.Process.Kill())
 		_ = launch.Wait()

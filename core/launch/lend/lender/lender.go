@@ -87,7 +87,7 @@ func (l *lender) answer(ctx context.Context, conn *wire.Conn, callersBelow int, 
 	switch {
 	// Before Linux 7.1, Landlock lets any launch connect. Seatbelt does not, and on macOS no orphan can be traced.
 	case runtime.GOOS == "linux" && !conn.ComesFrom(callersBelow):
-		result = l.refuse("a program of another launch asked for the lend")
+		result = wire.Failure("a lend serves only the programs of its own launch")
 	case len(files) > 0 && !areThreePipes(files):
 		result = wire.Failure("a lend takes only pipes for its input and output")
 	default:
