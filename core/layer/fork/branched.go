@@ -3,7 +3,6 @@ package fork
 import (
 	"fmt"
 
-	"example.com/quarters/core/base/statefile"
 	"example.com/quarters/core/text/human"
 )
 
@@ -56,8 +55,8 @@ func (b Branched) Cautions() (sentences []string) {
 	return sentences
 }
 
-// HasBranch reports whether the fork has made a real branch of that name, which the user may have deleted since.
+// HasBranch reports whether the fork has made that branch in the project's own repository.
 func (c *Changes) HasBranch(name string) bool {
 	top := c.record.Top()
-	return top != nil && top.Branches[statefile.Name(name)] != nil
+	return top != nil && top.HasMade(name)
 }

@@ -151,18 +151,17 @@ func (l lineage) sidelined(ctx context.Context) []string {
 	realTips, _ := l.Real.Tips(ctx)
 	ownTips, _ := l.Tips(ctx)
 	sidelines, users := []string{}, []string{l.repository.Start}
-	isForks := func(branch string) bool { return l.repository.Branches[statefile.Name(branch)] != nil }
 	for name, id := range realTips {
 		branch, isBranch := strings.CutPrefix(name, "refs/heads/")
 		switch {
-		case isBranch && !isForks(branch):
+		case isBranch && !l.repository.HasMade(branch):
 			users = append(users, id)
 		case isBranch, l.repository.Path == ".": // a submodule's commits are seldom on any but a remote's branch
 			sidelines = append(sidelines, id)
 		}
 	}
 	for name, id := range ownTips {
-		if branch, isFetched := strings.CutPrefix(name, "refs/remotes/"+replica.HostRemote+"/"); isFetched && !isForks(branch) {
+		if branch, isFetched := strings.CutPrefix(name, "refs/remotes/"+replica.HostRemote+"/"); isFetched && !l.repository.HasMade(branch) {
 			users = append(users, id)
 		}
 	}

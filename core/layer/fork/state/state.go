@@ -150,6 +150,9 @@ func (r *Record) Top() *Repository {
 	return &r.Repositories[0]
 }
 
+// HasMade reports whether the fork has made a real branch of that name, which the user may have deleted since.
+func (r *Repository) HasMade(branch string) bool { return r.Branches[statefile.Name(branch)] != nil }
+
 // Propose writes the record that is to hold once a transaction on the real project is committed.
 func (r *Record) Propose(sp space.Space) error { return statefile.Save(nextPath(sp), formatVersion, r) }
 
