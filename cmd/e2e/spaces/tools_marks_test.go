@@ -56,10 +56,11 @@ func TestProbeFindsEveryInstalledToolIsolatedAndChangesNothing(t *testing.T) {
 	w := e2e.MarkedAccount(t, true)
 	e2e.Need(t, "uv", "mise", "rbenv", "gradle", "codex", "claude", "opencode")
 	// A guarded launch needs some empty directories to mount on, and another launch may be using them by now.
-	// find fails, but still lists the rest, when another test removes its directory from /tmp.
+	// The one error that find may meet in /tmp is that another test has just removed its directory.
 	const everything = `find ~ . "$XDG_RUNTIME_DIR" ! -path "$XDG_RUNTIME_DIR" ! -path "$XDG_RUNTIME_DIR/gnupg" \
 		\( -type d -print -o -printf '%p %s %T@\n' \)
-		find /tmp -maxdepth 1 -user "$USER" ! -name 'quarters-[0-9]*' ! -name '*-daemon-[0-9]*' || :
+		{ errors=$(find /tmp -maxdepth 1 -user "$USER" ! -name 'quarters-[0-9]*' ! -name '*-daemon-[0-9]*' 2>&1 >&3) || :; } 3>&1
+		if printf %s "$errors" | grep -v 'No such file or directory'; then exit 1; fi
 		for dir in /tmp/quarters-$(id -u) /tmp/*-daemon-$(id -u); do if test -d $dir; then ls -A $dir; fi; done`
 	w.Sh(`mkdir ~/.rbenv; mkdir -p ~/.local/share/mise`)
 	before := w.Sh(everything)
